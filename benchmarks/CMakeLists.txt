@@ -1,0 +1,11 @@
+heddle_require(benchmark)
+heddle_require(Boost)
+heddle_require(fmt)
+
+add_executable(heddle_benchmarks)
+heddle_sources(heddle_benchmarks harness.cpp histogram/joint_cpu.cpp histogram/sweep.cpp)
+if(HEDDLE_HAS_CUDA)
+  heddle_sources(heddle_benchmarks histogram/joint_gpu.cu)
+endif()
+target_include_directories(heddle_benchmarks PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(heddle_benchmarks PRIVATE heddle_datasets benchmark::benchmark Boost::headers fmt::fmt-header-only)

@@ -1,0 +1,55 @@
+// Joins heddle's timing to Google Benchmark, and holds the speed targets, which are ratios of times from one run.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <heddle/compare.hpp>
+
+namespace heddle::bench {
+
+/// A static one of these adds a file's benchmarks and targets when the program starts.
+struct suite {
+  enum class needs : std::uint8_t { nothing, gpu };
+  suite(needs requirement, void (*define)()) noexcept;
+
+  needs requirement;
+  void (*define)();
+  const suite* next;
+};
+
+/// `measure` returns microseconds. It throws `unsupported_error` to be skipped, and anything else to fail the run.
+void add(const std::string& name, std::function<double()> measure);
+
+/// The median time of `run`, whose result `judge` must accept.
+double checked_time(const context& ctx, const std::function<void()>& run, const referee& judge,
+                    stopwatch clock = stopwatch::device);
+
+/// The time of the fastest of `peers` over that of `ours`.
+struct speedup {
+  std::string ours;
+  std::vector<std::string> peers;
+};
+
+enum class summary : std::uint8_t { worst, geometric_mean };
+
+/// Reported after the run, if all of its benchmarks ran. A floor of 0 only reports the figure.
+void add_target(const std::string& title, double floor, std::vector<speedup> ratios, summary kind = summary::worst);
+
+namespace detail {
+std::shared_ptr<void>& fixture_slot(const std::string& name);
+}
+
+/// The fixture called `name`, made from `arguments` unless it was the last one asked for. Only one is kept at a time.
+template <class Fixture, class... Arguments>
+Fixture& fixture(const std::string& name, const Arguments&... arguments) {
+  std::shared_ptr<void>& slot = detail::fixture_slot(name);
+  if (!slot) slot = std::make_shared<Fixture>(arguments...);
+  return *static_cast<Fixture*>(slot.get());
+}
+
+}  // namespace heddle::bench

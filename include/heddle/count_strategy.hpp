@@ -1,0 +1,36 @@
+// The ways to count keys into bins, and the choice among them.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include <heddle/context.hpp>
+#include <heddle/strategy.hpp>
+
+namespace heddle {
+
+enum class count_strategy : std::uint8_t { sort, global_atomics, multi_pass, privatized, automatic };
+
+template <>
+inline constexpr auto strategies<count_strategy> = std::to_array<strategy_info<count_strategy>>({
+    {count_strategy::sort, "sort", "radix sort of the packed keys, then lower_bound"},
+    {count_strategy::global_atomics, "global_atomics", "one atomic add on the output per sample"},
+    {count_strategy::multi_pass, "multi_pass", "each pass over the input counts one slice of the bins"},
+    {count_strategy::privatized, "privatized", "narrow counters private to a block or thread, then merged"},
+    {count_strategy::automatic, "automatic", "chosen from the sizes and the hardware"},
+});
+
+struct count_options {
+  count_strategy strategy = count_strategy::automatic;
+
+  /// If set, receives the number of samples that fell in no bin. It points into the back end's memory.
+  std::uint64_t* dropped = nullptr;
+};
+
+inline constexpr std::size_t max_bins = std::size_t{1} << 30;
+
+/// What `automatic` runs. It never looks at the data.
+count_strategy choose_count_strategy(const hardware& on, std::size_t samples, std::size_t bins);
+
+}  // namespace heddle

@@ -1,0 +1,30 @@
+// One atomic add on the output per sample. Threads fight over the cache line of a popular bin.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+#include <heddle/primitives/count_common.hpp>
+#include <heddle/primitives/cpu/executor.hpp>
+#include <heddle/primitives/cpu/key_stream.hpp>
+
+namespace heddle {
+
+template <class Samples, class Key>
+void count_by_global_atomics(const cpu_executor& exec, const Samples& samples, Key key, count_span counts) {
+  using namespace detail;
+  if (!check_count(exec.context(), samples, counts)) return;
+  clear(exec.context(), counts);
+  exec.for_each_range(samples.size, [&](index_range share) {
+    for_each_batch(samples, share, key, [&](std::size_t, span<const std::uint32_t> keys) {
+      counts.visit([&](auto* bins) {
+        for (const std::uint32_t bin : keys) {
+          if (bin < counts.size()) std::atomic_ref(bins[bin]).fetch_add(1, std::memory_order_relaxed);
+        }
+      });
+    });
+  });
+}
+
+}  // namespace heddle

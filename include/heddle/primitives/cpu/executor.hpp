@@ -1,0 +1,56 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <utility>
+
+#include <heddle/buffer.hpp>
+#include <heddle/context.hpp>
+#include <heddle/detail/arithmetic.hpp>
+#include <heddle/error.hpp>
+
+namespace heddle {
+
+class cpu_executor {
+ public:
+  explicit cpu_executor(heddle::context ctx) : context_(std::move(ctx)) {
+    if (context_.backend() != backend::cpu) throw argument_error("cpu_executor needs a CPU context, not a CUDA one");
+  }
+
+  const heddle::context& context() const { return context_; }
+  std::size_t threads() const { return static_cast<std::size_t>(context_.hardware().processors); }
+
+  /// How many threads `items` cheap items keep busy for longer than it takes to wake them.
+  std::size_t threads_for(std::size_t items) const {
+    return std::clamp<std::size_t>(items / min_items_per_thread, 1, threads());
+  }
+
+  /// Calls `task(i)` for each i below `tasks`, in parallel. `task` must not throw.
+  template <class Task>
+  void run_tasks(std::size_t tasks, Task task) const {
+    if (tasks == 1) {
+      task(std::size_t{0});
+      // As opaque to the compiler as a parallel region: the task may have written `long long` through `long`.
+      std::atomic_signal_fence(std::memory_order_seq_cst);
+      return;
+    }
+    // Always the whole team: OpenMP ends and restarts threads when the size changes.
+#pragma omp parallel for num_threads(context_.hardware().processors) schedule(static, 1)
+    for (std::size_t i = 0; i < tasks; ++i) task(i);
+  }
+
+  /// Cuts [0, items) into a range per thread and calls `task(range)` on each.
+  template <class Task>
+  void for_each_range(std::size_t items, Task task) const {
+    const std::size_t parts = threads_for(items);
+    run_tasks(parts, [&](std::size_t part) { task(detail::even_share(items, part, parts)); });
+  }
+
+ private:
+  static constexpr std::size_t min_items_per_thread = 8192;
+
+  heddle::context context_;
+};
+
+}  // namespace heddle

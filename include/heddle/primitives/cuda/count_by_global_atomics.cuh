@@ -1,0 +1,39 @@
+// One atomic add on the output per sample. L2 takes adds to one address one at a time, so skewed input collapses it.
+#pragma once
+
+#include <cstdint>
+
+#include <heddle/primitives/count_common.hpp>
+#include <heddle/primitives/cuda/atomic_add.cuh>
+#include <heddle/primitives/cuda/executor.cuh>
+#include <heddle/primitives/cuda/key_stream.cuh>
+
+namespace heddle {
+namespace detail {
+
+template <class Samples, class Key>
+__global__ void __launch_bounds__(count_tuning::stream_threads)
+    global_atomics_kernel(Samples samples, Key key, count_span counts) {
+  key_stream(samples).for_each_batch(key, [&](std::uint32_t, const auto& keys) {
+#pragma unroll
+    for (const std::uint32_t bin : keys) {
+      if (bin < counts.size()) atomic_add(counts, bin, 1);
+    }
+  });
+}
+
+}  // namespace detail
+
+template <class Samples, class Key>
+void count_by_global_atomics(const cuda_executor& exec, const Samples& samples, Key key, count_span counts) {
+  using namespace detail;
+  if (!check_count(exec.context(), samples, counts)) return;
+  clear(exec.context(), counts);
+  for_each_chunk(samples, count_tuning::chunk, [&](const Samples& chunk) {
+    constexpr unsigned threads = count_tuning::stream_threads;
+    exec.launch(global_atomics_kernel<Samples, Key>, {exec.blocks_for(tiles_of(chunk, threads)), threads}, chunk, key,
+                counts);
+  });
+}
+
+}  // namespace heddle

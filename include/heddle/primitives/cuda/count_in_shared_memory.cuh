@@ -1,0 +1,47 @@
+// The kernel of the strategies that count in shared memory. One launch clears the output, counts and merges.
+#pragma once
+
+#include <cstdint>
+#include <utility>
+
+#include <cooperative_groups.h>
+
+#include <heddle/count_span.hpp>
+#include <heddle/detail/arithmetic.hpp>
+#include <heddle/primitives/count_tuning.hpp>
+#include <heddle/primitives/cuda/key_stream.cuh>
+
+namespace heddle::detail {
+
+/// Zeroes `words`, a multiple of four, with the whole block.
+__device__ inline void clear_shared(std::uint32_t* shared, std::uint32_t words) {
+  for (std::uint32_t i = threadIdx.x; i < words / 4; i += count_tuning::block_threads) {
+    reinterpret_cast<uint4*>(shared)[i] = {};
+  }
+}
+
+/// `Counters` is built by a whole block, and then has `add(keys)` for a warp and `merge_into(counts)` for the grid.
+/// The bins in `to_clear` are zeroed before anything is merged.
+template <class Counters, class Samples, class Key>
+__global__ void __launch_bounds__(count_tuning::block_threads, 1)
+    count_in_shared_memory(Samples samples, Key key, typename Counters::plan plan, count_span counts,
+                           index_range to_clear) {
+  extern __shared__ uint4 shared_memory[];
+  const auto grid = cooperative_groups::this_grid();
+
+  // Start the loads, and clear while they are in flight.
+  key_stream keys(samples);
+  counts.visit([&](auto* bins) {
+    for (auto i = grid.thread_rank(); i < to_clear.size; i += grid.num_threads()) bins[to_clear.first + i] = 0;
+  });
+  Counters counters(reinterpret_cast<std::uint32_t*>(shared_memory), plan);
+
+  // Counting needs only the block's barrier, which each half of the grid's includes. Waiting for the rest comes last.
+  auto cleared = grid.barrier_arrive();
+  keys.for_each_batch(key, [&](std::uint32_t, const auto& batch) { counters.add(batch); });
+  grid.barrier_wait(std::move(cleared));  // NOLINT(performance-move-const-arg): it takes an rvalue
+
+  counters.merge_into(counts);
+}
+
+}  // namespace heddle::detail

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <utility>
+
+#include <cuda_runtime.h>
+
+#include <heddle/buffer.hpp>
+#include <heddle/context.hpp>
+#include <heddle/detail/arithmetic.hpp>
+#include <heddle/detail/cuda_runtime.hpp>
+#include <heddle/error.hpp>
+
+namespace heddle {
+
+inline constexpr unsigned warp_size = 32;
+inline constexpr unsigned all_lanes = 0xffffffff;
+
+struct launch_shape {
+  dim3 blocks;
+  unsigned threads;
+  std::size_t shared_bytes = 0;
+  bool cooperative = false;  ///< All blocks are resident at once, so the grid can synchronise.
+};
+
+/// The context's device is current for as long as the executor lives.
+class cuda_executor {
+ public:
+  explicit cuda_executor(heddle::context ctx) : context_(std::move(ctx)), scope_(device_of(context_)) {}
+
+  const heddle::context& context() const { return context_; }
+  cudaStream_t stream() const { return context_.stream(); }
+  unsigned multiprocessors() const { return static_cast<unsigned>(context_.hardware().processors); }
+  std::size_t shared_memory() const { return context_.hardware().shared_memory; }
+
+  /// A grid for a loop that strides over `tiles`: a few waves, so that blocks which finish early are replaced.
+  unsigned blocks_for(std::size_t tiles) const {
+    return static_cast<unsigned>(std::clamp<std::size_t>(tiles, 1, multiprocessors() * blocks_per_multiprocessor));
+  }
+
+  template <class... Parameters, class... Arguments>
+  void launch(void (*kernel)(Parameters...), const launch_shape& shape, const Arguments&... arguments) const {
+    if (shape.shared_bytes > shared_memory()) {
+      throw unsupported_error("a kernel needs ", shape.shared_bytes, " bytes of shared memory but has ",
+                              shared_memory());
+    }
+    if (shape.shared_bytes > default_shared_bytes) allow_all_shared_memory(reinterpret_cast<const void*>(kernel));
+
+    cudaLaunchAttribute attribute{};
+    attribute.id = cudaLaunchAttributeCooperative;
+    attribute.val.cooperative = shape.cooperative ? 1 : 0;
+    const cudaLaunchConfig_t config{shape.blocks, dim3(shape.threads), shape.shared_bytes, stream(), &attribute, 1};
+    detail::check_cuda(cudaLaunchKernelEx(&config, kernel, arguments...), "launch a kernel");
+  }
+
+  /// Runs a CUB device algorithm, given as `algorithm(scratch, scratch_bytes)`, on scratch from the context.
+  template <class Algorithm>
+  void run_cub(Algorithm algorithm) const {
+    std::size_t bytes = 0;
+    detail::check_cuda(algorithm(nullptr, bytes), "size the scratch of a CUB algorithm");
+    buffer<std::byte> scratch(context_, std::max<std::size_t>(bytes, 1));
+    detail::check_cuda(algorithm(scratch.data(), bytes), "run a CUB algorithm");
+  }
+
+ private:
+  static constexpr std::size_t default_shared_bytes = std::size_t{48} * 1024;
+  static constexpr std::size_t blocks_per_multiprocessor = 16;
+
+  static int device_of(const heddle::context& ctx) {
+    if (ctx.backend() != backend::cuda) throw argument_error("cuda_executor needs a CUDA context, not a CPU one");
+    return ctx.hardware().device;
+  }
+
+  // The device's maximum, not the launch's need: the attribute belongs to the kernel, which other threads launch too.
+  void allow_all_shared_memory(const void* kernel) const {
+    int most = 0;
+    detail::check_cuda(cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, device_of(context_)),
+                       "read the device's shared memory");
+    detail::check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most),
+                       "raise a kernel's shared memory");
+  }
+
+  heddle::context context_;
+  detail::device_scope scope_;
+};
+
+}  // namespace heddle

@@ -1,0 +1,102 @@
+// The input of the keyed primitives: columns of equal length, whose rows are the samples.
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <type_traits>
+
+#include <cuda/std/iterator>
+#include <cuda/std/tuple>
+
+#include <heddle/detail/host_device.hpp>
+#include <heddle/error.hpp>
+#include <heddle/view.hpp>
+
+namespace heddle {
+
+/// A functor over samples takes one argument per column. Columns are kept apart, not zipped, so that each one that is a
+/// pointer can be read 16 bytes at a time.
+template <class... Iterators>
+struct sample_columns {
+  static constexpr std::size_t bytes_per_sample = (sizeof(cuda::std::iter_value_t<Iterators>) + ...);
+
+  std::size_t size;
+  cuda::std::tuple<Iterators...> columns;
+
+  sample_columns subrange(std::size_t first, std::size_t count) const {
+    const auto offset = static_cast<std::ptrdiff_t>(first);
+    return cuda::std::apply([&](auto... column) { return sample_columns{count, {(column + offset)...}}; }, columns);
+  }
+};
+
+namespace detail {
+
+template <class Iterator>
+auto read_only(Iterator column) {
+  if constexpr (requires { raw_pointer(column); }) {
+    return static_cast<const cuda::std::iter_value_t<Iterator>*>(raw_pointer(column));
+  } else {
+    return column;
+  }
+}
+
+/// Calls `visit` with the bytes of each column that is a pointer, named by its place.
+template <class Samples, class Visitor>
+void for_each_array(const Samples& samples, Visitor visit) {
+  int place = 0;
+  const auto visit_column = [&]<class Iterator>(const Iterator& column) {
+    const std::string name = "input " + std::to_string(++place);
+    if constexpr (std::is_pointer_v<Iterator>) visit(named_bytes{name, column, samples.size * sizeof(*column)});
+  };
+  cuda::std::apply([&](const auto&... column) { (visit_column(column), ...); }, samples.columns);
+}
+
+/// Calls `visit` on consecutive pieces of at most `most` samples; on one empty piece if there are no samples.
+template <class Samples, class Visitor>
+void for_each_chunk(const Samples& samples, std::size_t most, Visitor visit) {
+  std::size_t first = 0;
+  do {
+    visit(samples.subrange(first, std::min(most, samples.size - first)));
+    first += most;
+  } while (first < samples.size);
+}
+
+}  // namespace detail
+
+/// `size` samples from random-access iterators.
+template <class... Iterators>
+auto samples(std::size_t size, Iterators... columns) {
+  return sample_columns<decltype(detail::read_only(columns))...>{size, {detail::read_only(columns)...}};
+}
+
+/// Samples from containers or spans of one length.
+template <contiguous First, contiguous... Rest>
+auto samples(const First& first, const Rest&... rest) {
+  for (const std::size_t size : {as_span(first).size(), as_span(rest).size()...}) {
+    if (size != as_span(first).size()) {
+      throw argument_error("the first column has ", first.size(), " samples but another has ", size);
+    }
+  }
+  return samples(first.size(), as_span(first).data(), as_span(rest).data()...);
+}
+
+/// What a key functor returns to drop a sample. Any other key outside the bins does as well.
+inline constexpr std::uint32_t no_bin = UINT32_MAX;
+
+namespace detail {
+
+/// Narrows a key to 32 bits such that one outside the bins stays outside.
+template <std::integral Key>
+HEDDLE_HOST_DEVICE constexpr std::uint32_t narrow_key(Key key) {
+  if constexpr (sizeof(Key) > sizeof(std::uint32_t)) {
+    return static_cast<std::make_unsigned_t<Key>>(key) < no_bin ? static_cast<std::uint32_t>(key) : no_bin;
+  } else {
+    return static_cast<std::uint32_t>(key);
+  }
+}
+
+}  // namespace detail
+}  // namespace heddle

@@ -1,0 +1,52 @@
+# Tests and benchmarks use these dependencies too.
+set(CMAKE_FIND_PACKAGE_TARGETS_GLOBAL ${PROJECT_IS_TOP_LEVEL})
+
+# CCCL::Thrust would fix one device system for every file; heddle names its systems call by call.
+set(CCCL_ENABLE_DEFAULT_THRUST_TARGET OFF)
+heddle_require(CCCL)
+
+add_library(heddle)
+add_library(heddle::heddle ALIAS heddle)
+heddle_sources(heddle
+  compare/compare.cpp
+  compare/read_once.cu
+  compare/tabulate.cpp
+  compare/timing.cpp
+  core/context.cpp
+  core/cpu_runtime.cpp
+  histogram/bincount.cu
+  histogram/histogram2d.cu
+  primitives/choose_count_strategy.cpp
+  primitives/cpu_sort.cpp
+  primitives/dropped.cu
+  primitives/sorted_runs.cu)
+set_target_properties(heddle PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_source_files_properties(primitives/cpu_sort.cpp PROPERTIES
+  COMPILE_DEFINITIONS THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP)
+target_compile_features(heddle PUBLIC cxx_std_20)
+target_include_directories(heddle PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(heddle PUBLIC HEDDLE_HAS_CUDA=$<BOOL:${HEDDLE_HAS_CUDA}>)
+target_link_libraries(heddle PUBLIC CCCL::CCCL Thrust::Thrust OpenMP::OpenMP_CXX)
+
+if(HEDDLE_HAS_CUDA)
+  heddle_sources(heddle core/cuda_pool.cpp core/cuda_runtime.cpp)
+  target_link_libraries(heddle PUBLIC CUDA::cudart_static)
+  target_compile_options(heddle PUBLIC $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda -Xcompiler=${OpenMP_CXX_FLAGS}>)
+else()
+  heddle_sources(heddle core/no_cuda.cpp)
+endif()
+
+if(HEDDLE_BUILD_COMMAND OR HEDDLE_BUILD_TESTS OR HEDDLE_BUILD_BENCHMARKS)
+  add_library(heddle_datasets STATIC)
+  heddle_sources(heddle_datasets datasets/keys.cpp)
+  target_link_libraries(heddle_datasets PUBLIC heddle)
+endif()
+
+if(HEDDLE_BUILD_COMMAND OR HEDDLE_BUILD_TESTS)
+  heddle_require(CLI11)
+  heddle_require(fmt)
+  heddle_require(nlohmann_json)
+  heddle_require(PNG)
+  add_subdirectory(io)
+  add_subdirectory(cli)
+endif()

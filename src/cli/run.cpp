@@ -1,0 +1,118 @@
+// The command line's grammar. This is the only file that includes CLI11, which is slow to compile.
+#include "cli/run.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <functional>
+#include <new>
+
+#include <CLI/CLI.hpp>
+
+#include <heddle/count_strategy.hpp>
+
+#include "cli/demo.hpp"
+#include "cli/histogram.hpp"
+
+namespace heddle::cli {
+namespace {
+
+constexpr int usage_status = 2;
+
+/// Lets `--strategy Multi-Pass` stand for `multi_pass`.
+std::string canonical_name(const std::string& typed) {
+  std::string text = io::lower_case(typed);
+  std::ranges::replace(text, '-', '_');
+  return text;
+}
+
+void add_choice(CLI::App& command, const std::string& option, std::string& value,
+                const std::vector<std::string>& choices, const std::string& help) {
+  command.add_option(option, value, help)->transform(canonical_name)->check(CLI::IsMember(choices))->capture_default_str();
+}
+
+void add_backend_and_json(CLI::App& command, common_options& options) {
+  add_choice(command, "--backend", options.backend, {"auto", "cpu", "cuda"}, "Where to run");
+  command.add_flag("--json", options.json, "Print one JSON object");
+}
+
+template <class Strategy>
+void add_common(CLI::App& command, common_options& options, const std::string& output_help) {
+  add_backend_and_json(command, options);
+  std::vector<std::string> names;
+  names.reserve(strategies<Strategy>.size());
+  for (const auto& entry : strategies<Strategy>) names.emplace_back(entry.name);
+  add_choice(command, "--strategy", options.strategy, names, "How to compute the result");
+  command.add_flag("--compare", options.compare, "Time every strategy on this input and check that they agree");
+  command.add_option("-o,--output", options.output, output_help)->type_name("FILE");
+}
+
+/// Gives `app` a subcommand that parses into an `Options` and then runs `action` on it.
+template <class Options>
+class subcommand {
+ public:
+  subcommand(CLI::App& app, const std::string& name, const std::string& help, const console& streams,
+             void (*action)(const Options&, const console&))
+      : parser(*app.add_subcommand(name, help)) {
+    parser.callback([parsed = options, &streams, action] { action(*parsed, streams); });
+  }
+
+  std::shared_ptr<Options> options = std::make_shared<Options>();
+  CLI::App& parser;
+};
+
+void add_demo(CLI::App& app, const console& streams) {
+  const subcommand demo(app, "demo", "Run each workload's strategies head to head on generated data", streams, run_demo);
+  add_backend_and_json(demo.parser, demo.options->common);
+  demo.parser.add_flag("--small", demo.options->small, "Use small inputs, to see at once that everything works");
+}
+
+void add_histogram(CLI::App& app, const console& streams) {
+  const subcommand histogram(app, "histogram", "Count the values of one array, or the pairs of two", streams,
+                             run_histogram);
+  auto& options = *histogram.options;
+  histogram.parser.add_option("FILE", options.files, "Integers in .npy or grey .png, one file per axis")
+      ->required()
+      ->expected(1, 2);
+  histogram.parser.add_option("--bins", options.bins, "Bins on each axis (default: one per value)")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::Range(std::size_t{1}, max_bins));
+  add_common<count_strategy>(histogram.parser, options.common, "Write the counts to .npy or .csv, or a heat map to .png");
+}
+
+int complain(std::ostream& err, std::string message, int status) {
+  // File names and contents end up in messages, and must not add lines or steer the terminal.
+  std::ranges::replace_if(message, [](unsigned char c) { return std::iscntrl(c) != 0; }, '?');
+  err << "heddle: " << message << '\n';
+  return status;
+}
+
+}  // namespace
+
+int run(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& err) {
+  const console streams{out, err};
+  CLI::App app("GPU workloads, each with several strategies to compare.", "heddle");
+  app.set_version_flag("--version", "heddle " HEDDLE_VERSION);
+  app.require_subcommand(0, 1);
+  add_demo(app, streams);
+  add_histogram(app, streams);
+
+  try {
+    app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
+    if (app.get_subcommands().empty()) throw usage_error("name a subcommand");
+    if (!out.flush()) throw error("cannot write to standard output");
+    return 0;
+  } catch (const CLI::Success& request) {
+    return app.exit(request, out, err);
+  } catch (const CLI::ParseError& failure) {
+    return complain(err, std::string(failure.what()) + " (see --help)", usage_status);
+  } catch (const usage_error& failure) {
+    return complain(err, std::string(failure.what()) + " (see --help)", usage_status);
+  } catch (const std::bad_alloc&) {
+    return complain(err, "out of host memory", 1);
+  } catch (const std::exception& failure) {
+    return complain(err, failure.what(), 1);
+  }
+}
+
+}  // namespace heddle::cli

@@ -1,0 +1,58 @@
+#include <cstring>
+#include <new>
+
+#include <omp.h>
+
+#include <heddle/error.hpp>
+
+#include "core/runtime.hpp"
+
+namespace heddle::detail {
+namespace {
+
+constexpr int max_threads = 4096;
+
+class heap final : public memory_resource {
+ public:
+  void* allocate(std::size_t bytes, cuda_stream) override {
+    void* memory = ::operator new(bytes, std::align_val_t{alignment}, std::nothrow);
+    if (memory == nullptr) throw out_of_memory("cannot allocate ", bytes, " bytes of host memory");
+    return memory;
+  }
+
+  void deallocate(void* memory, std::size_t, cuda_stream) noexcept override {
+    ::operator delete(memory, std::align_val_t{alignment});
+  }
+};
+
+class cpu_runtime final : public runtime {
+ public:
+  using runtime::runtime;
+
+  std::string description() const override {
+    return "CPU, " + std::to_string(hardware.processors) + (hardware.processors == 1 ? " thread" : " threads");
+  }
+
+  void synchronize() const override {}
+  void copy_bytes(void* to, const void* from, std::size_t bytes) const override { std::memcpy(to, from, bytes); }
+  void fill_bytes(void* to, unsigned char value, std::size_t bytes) const override { std::memset(to, value, bytes); }
+
+  void require_reachable(std::string_view argument, const void* data) const override {
+    if (is_device_memory(data)) {
+      throw argument_error(argument, " is in GPU memory, which the CPU back end cannot reach; ",
+                           "use context::cuda(), or copy it to the host");
+    }
+  }
+};
+
+}  // namespace
+
+std::shared_ptr<const runtime> make_cpu_runtime(const cpu_options& options) {
+  if (options.threads < 0 || options.threads > max_threads) {
+    throw argument_error("threads is ", options.threads, "; it must be from 0 to ", max_threads);
+  }
+  const hardware on{.backend = backend::cpu, .processors = options.threads > 0 ? options.threads : omp_get_max_threads()};
+  return std::make_shared<cpu_runtime>(on, nullptr, options.memory ? options.memory : std::make_shared<heap>());
+}
+
+}  // namespace heddle::detail

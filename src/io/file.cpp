@@ -1,0 +1,86 @@
+#include "io/file.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cerrno>
+#include <random>
+#include <system_error>
+#include <utility>
+
+namespace heddle::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string last_system_error() {
+  return std::generic_category().message(errno);
+}
+
+}  // namespace
+
+input_file::input_file(path file) : name_(std::move(file)) {
+  std::error_code failure;
+  remaining_ = fs::file_size(name_, failure);
+  if (failure == std::errc::not_supported) throw file_error(name_, "cannot read it: it is not a regular file");
+  if (failure) throw file_error(name_, "cannot read it: ", failure.message());
+  if (remaining_ == 0) throw file_error(name_, "the file is empty");
+  stream_.open(name_, std::ios::binary);
+  if (!stream_) throw file_error(name_, "cannot read it: ", last_system_error());
+}
+
+void input_file::require(std::size_t bytes, std::string_view what) const {
+  if (bytes > remaining_) {
+    throw file_error(name_, "the file is cut short: ", what, " needs ", bytes, " bytes but ", remaining_, " are left");
+  }
+}
+
+void input_file::read(void* to, std::size_t bytes, std::string_view what) {
+  require(bytes, what);
+  if (!stream_.read(static_cast<char*>(to), static_cast<std::streamsize>(bytes))) {
+    throw file_error(name_, "cannot read ", what, ": ", last_system_error());
+  }
+  remaining_ -= bytes;
+}
+
+std::string input_file::read_string(std::size_t bytes, std::string_view what) {
+  require(bytes, what);
+  std::string text(bytes, '\0');
+  read(text.data(), bytes, what);
+  return text;
+}
+
+void replace_file(const path& file, const std::function<void(std::ostream&)>& write) {
+  std::error_code failure;
+  const path target = fs::weakly_canonical(file, failure);  // through a link, not over it
+  if (failure) throw file_error(file, "cannot write it: ", failure.message());
+  const fs::file_status existing = fs::status(target, failure);
+  if (fs::exists(existing) && !fs::is_regular_file(existing)) {
+    throw file_error(file, "cannot write it: it is not a regular file");
+  }
+
+  const path draft = target.parent_path() / (".heddle-" + std::to_string(std::random_device()()));
+  try {
+    std::ofstream stream(draft, std::ios::binary);
+    if (stream && fs::exists(existing)) fs::permissions(draft, existing.permissions(), failure);
+    if (stream) write(stream);
+    if (stream) stream.close();
+    if (!stream) throw file_error(file, "cannot write it: ", last_system_error());
+    fs::rename(draft, target, failure);
+    if (failure) throw file_error(file, "cannot write it: ", failure.message());
+  } catch (...) {
+    fs::remove(draft, failure);
+    throw;
+  }
+}
+
+std::string extension_of(const path& file) {
+  return lower_case(file.extension().string());
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  return lower;
+}
+
+}  // namespace heddle::io

@@ -1,0 +1,25 @@
+heddle_require(Catch2)
+heddle_require(PNG)
+
+add_executable(heddle_tests)
+heddle_sources(heddle_tests
+  cli/demo_test.cpp
+  cli/histogram_test.cpp
+  compare/compare_test.cpp
+  core/buffer_test.cpp
+  core/context_test.cpp
+  histogram/arguments_test.cpp
+  histogram/counts_test.cpp
+  histogram/edge_cases_test.cpp
+  io/file_test.cpp
+  io/npy_test.cpp
+  io/png_test.cpp
+  primitives/count_test.cu
+  support/backends.cpp
+  support/files.cpp)
+target_include_directories(heddle_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(heddle_tests PRIVATE heddle_cli PNG::PNG Catch2::Catch2WithMain)
+
+list(APPEND CMAKE_MODULE_PATH ${Catch2_DIR} ${source_dir}/extras)
+include(Catch)
+catch_discover_tests(heddle_tests PROPERTIES SKIP_RETURN_CODE 4)

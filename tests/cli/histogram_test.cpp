@@ -1,0 +1,119 @@
+#include <cmath>
+#include <numbers>
+
+#include <catch2/matchers/catch_matchers_floating_point.hpp>
+#include <nlohmann/json.hpp>
+
+#include <heddle/histogram.hpp>
+
+#include "support/backends.hpp"
+#include "support/files.hpp"
+
+namespace heddle::test {
+namespace {
+
+using Catch::Matchers::ContainsSubstring;
+using Catch::Matchers::WithinAbs;
+using counts_type = std::vector<std::uint64_t>;
+
+struct histogram_run {
+  nlohmann::json report;
+  io::shape shape;
+  counts_type counts;
+};
+
+histogram_run histogram(std::vector<std::string> arguments) {
+  const scratch_folder folder;
+  arguments.insert(arguments.begin(), {"histogram", "--json", "-o", folder / "counts.npy"});
+  const command_result result = run_command(arguments);
+  CAPTURE(result.err);
+  REQUIRE(result.status == 0);
+  const io::array counts = io::read_array(folder / "counts.npy");
+  return {nlohmann::json::parse(result.out), counts.shape, values_of<std::uint64_t>(counts)};
+}
+
+}  // namespace
+
+TEMPLATE_TEST_CASE("the command gives NumPy's counts on real images", "[cli][data]", on_cpu, on_cuda) {
+  const std::string backend_name(name(TestType::make().backend()));
+  const auto folder = test_data("images");
+  for (const auto& row : read_table(folder / "expected.tsv")) {
+    for (const auto& strategy : strategies<histogram_strategy>) {
+      CAPTURE(row.at("file_a"), strategy.name);
+      const auto [report, shape, counts] = histogram({folder / row.at("file_a"), folder / row.at("file_b"), "--backend",
+                                                      backend_name, "--strategy", std::string(strategy.name)});
+      const auto fullest = std::ranges::max_element(counts);
+      CHECK(shape == io::shape{256, 256});
+      CHECK(65'536 - std::ranges::count(counts, 0) == std::stol(row.at("nonempty_bins")));
+      CHECK(*fullest == std::stoul(row.at("max_count")));
+      CHECK(fullest - counts.begin() == std::stol(row.at("max_a")) * 256 + std::stol(row.at("max_b")));
+      CHECK(report.at("samples") == 512 * 512);
+      CHECK(report.at("dropped") == 0);
+      CHECK_THAT(report.at("mutual_information"), WithinAbs(std::stod(row.at("mutual_information_nats")), 1e-12));
+    }
+  }
+}
+
+TEST_CASE("the default range follows the type and the data", "[cli]") {
+  const scratch_folder folder;
+  CHECK(histogram({folder.save("a.npy", std::vector<std::int64_t>{3, 1, 3})}).counts == counts_type{0, 1, 0, 2});
+  CHECK(histogram({folder.save("a.npy", std::vector{-2, 1, -2})}).counts == counts_type{2, 0, 0, 1});
+  CHECK(histogram({folder.save("a.npy", std::vector{0, 0})}).counts == counts_type{2});
+  CHECK(histogram({folder.save("a.npy", std::vector<int>{})}).counts == counts_type{0});
+  CHECK(histogram({folder.save("a.npy", std::vector<std::uint8_t>{3})}).shape == io::shape{256});
+  CHECK(histogram({folder.save("a.npy", std::vector<std::int8_t>{-128})}).counts.front() == 1);
+}
+
+TEST_CASE("--bins divides the range, and its top is in the last bin", "[cli]") {
+  const scratch_folder folder;
+  const std::string bytes = folder.save("bytes.npy", std::vector<std::uint8_t>{0, 63, 64, 255});
+  const std::string ints = folder.save("ints.npy", std::vector{0, 4, 5, 10});
+  CHECK(histogram({"--bins", "4", bytes}).counts == counts_type{2, 1, 0, 1});
+  CHECK(histogram({bytes, ints, "--bins", "110"}).shape == io::shape{110, 110});
+
+  const histogram_run joint = histogram({bytes, ints, "--bins", "4,2"});
+  CHECK(joint.counts == counts_type{2, 0, 0, 1, 0, 0, 0, 1});
+  CHECK_THAT(joint.report.at("mutual_information"), WithinAbs(std::numbers::ln2, 1e-15));
+}
+
+TEMPLATE_TEST_CASE("--compare lists every strategy", "[cli]", on_cpu, on_cuda) {
+  const std::string backend_name(name(TestType::make().backend()));
+  const scratch_folder folder;
+  const std::string keys = folder.save("keys.npy", std::vector{5, 1, 5, 70'000});
+  const auto report = histogram({keys, "--compare", "--backend", backend_name, "--strategy", "Multi-Pass"}).report;
+  CHECK(report.at("strategies").size() == strategies<histogram_strategy>.size());
+  CHECK(report.at("skipped").empty());
+  for (const auto& strategy : report.at("strategies")) {
+    CHECK(strategy.at("agrees") == true);
+    CHECK(strategy.at("microseconds") > 0);
+  }
+  CHECK_THAT(run_command({"histogram", keys, "--compare"}).out,
+             ContainsSubstring("ratio to best") && ContainsSubstring("automatic picks"));
+}
+
+TEST_CASE("bad input gets one line with its cause, and nothing is overwritten", "[cli]") {
+  const scratch_folder folder;
+  const std::string wide = folder.save("wide.npy", std::vector{1, 2, 3, 4, 5, 60'000}, {2, 3});
+  const std::string tall = folder.save("tall.npy", std::vector{1, 2, 3, 4, 5, 6}, {3, 2});
+  const std::string before = contents_of(wide);
+  const auto refuses = [](std::vector<std::string> arguments, int status, const std::string& cause) {
+    arguments.insert(arguments.begin(), "histogram");
+    const command_result result = run_command(arguments);
+    CHECK(result.status == status);
+    CHECK(result.out.empty());
+    CHECK(std::ranges::count(result.err, '\n') == 1);
+    CHECK_THAT(result.err, ContainsSubstring(cause));
+  };
+  refuses({wide, tall}, 1, "tall.npy: its shape is 3 x 2");
+  refuses({wide, wide}, 1, "60001 x 60001 bins");
+  refuses({folder.save("far.npy", std::vector{1LL << 40})}, 1, "give --bins");
+  refuses({wide, "-o", wide}, 1, "would overwrite");
+  refuses({wide, "-o", folder / "out.txt"}, 1, "out.txt");
+  refuses({folder / "two\nlines.npy", "-o", wide}, 1, "two?lines.npy");
+  refuses({wide, "--bins", "0"}, 2, "--bins");
+  refuses({wide, "--bins", "2,2"}, 2, "--bins has 2");
+  refuses({wide, "--strategy", "guess"}, 2, "privatized");
+  CHECK(contents_of(wide) == before);
+}
+
+}  // namespace heddle::test
