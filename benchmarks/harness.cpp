@@ -87,8 +87,9 @@ void add(const std::string& name, std::function<double()> measure) {
 }
 
 double checked_time(const context& ctx, const std::function<void()>& run, const referee& judge, stopwatch clock) {
-  const comparison outcome =
-      compare(ctx, {{"", run}}, judge, {.timing = {.runs = 41, .budget_seconds = ctx.backend() == backend::cpu ? 0.2 : 0.02, .stopwatch = clock}});
+  const comparison outcome = compare(
+      ctx, {{"", run}}, judge,
+      {.timing = {.runs = 41, .budget_seconds = ctx.backend() == backend::cpu ? 0.2 : 0.02, .stopwatch = clock}});
   if (!outcome.skipped.empty()) throw unsupported_error(outcome.skipped.front().reason);
   if (!outcome.all_agree()) throw error("wrong result");
   return outcome.results.front().microseconds;

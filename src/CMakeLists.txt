@@ -29,7 +29,7 @@ target_compile_definitions(heddle PUBLIC HEDDLE_HAS_CUDA=$<BOOL:${HEDDLE_HAS_CUD
 target_link_libraries(heddle PUBLIC CCCL::CCCL Thrust::Thrust OpenMP::OpenMP_CXX)
 
 if(HEDDLE_HAS_CUDA)
-  heddle_sources(heddle core/cuda_pool.cpp core/cuda_runtime.cpp)
+  heddle_sources(heddle core/cuda_pool.cpp core/cuda_runtime.cpp core/stream_cache.cpp)
   target_link_libraries(heddle PUBLIC CUDA::cudart_static)
   target_compile_options(heddle PUBLIC $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda -Xcompiler=${OpenMP_CXX_FLAGS}>)
 else()

@@ -54,7 +54,9 @@ void add_type(int threads) {
   for (const auto& [shape, shape_name] : datasets::distributions) {
     const std::string input = prefix + std::string(shape_name) + "/";
     const datasets::key_recipe recipe{.shape = shape, .size = 10 << 20};
-    const auto job = [=]() -> auto& { return fixture<joint_job<T>>(input, context::cpu({.threads = threads}), recipe); };
+    const auto job = [=]() -> auto& {
+      return fixture<joint_job<T>>(input, context::cpu({.threads = threads}), recipe);
+    };
     add(input + "automatic", [=] { return job().time(histogram_strategy::automatic); });
     add(input + "boost_by_sample", [=] { return boost_by_sample(job()); });
     add(input + "boost_by_array", [=] { return boost_by_array(job()); });
@@ -62,8 +64,8 @@ void add_type(int threads) {
       flat_and_one_bin.push_back({input + "automatic", {input + "boost_by_sample", input + "boost_by_array"}});
     }
   }
-  add_target(context::cpu({.threads = threads}).description() + ", 10 Mi " + type + " pairs: against Boost.Histogram", 2,
-             flat_and_one_bin);
+  add_target(context::cpu({.threads = threads}).description() + ", 10 Mi " + type + " pairs: against Boost.Histogram",
+             2, flat_and_one_bin);
 }
 
 const suite joint_cpu(suite::needs::nothing, [] {

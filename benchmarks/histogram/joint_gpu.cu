@@ -35,9 +35,10 @@ template <class T, class Keys, class Prepare>
 double time_cub_histogram(joint_job<T>& job, Keys keys, Prepare prepare) {
   std::size_t bytes = 0;
   const auto histogram = [&](void* scratch) {
-    heddle::detail::check_cuda(cub::DeviceHistogram::HistogramEven(scratch, bytes, keys, job.counts.data(), joint_bins + 1, 0,
-                                                           joint_bins, static_cast<int>(job.a.size())),
-                       "run DeviceHistogram");
+    heddle::detail::check_cuda(
+        cub::DeviceHistogram::HistogramEven(scratch, bytes, keys, job.counts.data(), joint_bins + 1, 0, joint_bins,
+                                            static_cast<int>(job.a.size())),
+        "run DeviceHistogram");
   };
   histogram(nullptr);
   buffer<std::byte> scratch(job.ctx, bytes);
@@ -136,7 +137,8 @@ void add_type(double large_read_share) {
 
   const auto large = add_size<T>("256Mi", 1 << 28, field::automatic_only);
   add_target("2^28" + pairs + "automatic against reading once", large_read_share, large("automatic", "read_once"));
-  add_target("2^28" + pairs + "automatic against itself on uniform data", 1 / 1.3, large("automatic", "uniform/automatic"));
+  add_target("2^28" + pairs + "automatic against itself on uniform data", 1 / 1.3,
+             large("automatic", "uniform/automatic"));
 
   const auto odd = add_size<T>("unaligned", 37'000'001, field::automatic_only, 1);
   add_target("37,000,001 unaligned" + pairs + "automatic against reading once", 0, odd("automatic", "read_once"));

@@ -29,7 +29,8 @@ const suite sweep(suite::needs::gpu, [] {
       for (const auto& entry : strategies<histogram_strategy>) {
         add(input + std::string(entry.name), [=] {
           auto& job = fixture<sweep_job>(input, datasets::key_recipe{.size = size, .rows = 1, .columns = bins});
-          return checked_time(job.ctx, [&] { bincount(job.ctx, job.keys, job.counts, {.strategy = entry.id}); }, job.judge);
+          return checked_time(
+              job.ctx, [&] { bincount(job.ctx, job.keys, job.counts, {.strategy = entry.id}); }, job.judge);
         });
       }
     }

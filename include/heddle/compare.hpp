@@ -33,7 +33,7 @@ void read_once(const context& ctx, const std::vector<any_span>& arrays);
 
 struct contender {
   std::string name;
-  std::function<void()> run;                    ///< Throws `unsupported_error` to be skipped.
+  std::function<void()> run;                   ///< Throws `unsupported_error` to be skipped.
   std::function<double()> estimate_seconds{};  ///< Optional: lets a hopeless run be skipped.
 };
 

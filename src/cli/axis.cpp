@@ -21,7 +21,8 @@ axis plan_axis(const io::path& file, any_span values, std::optional<std::size_t>
   });
   const double distinct = plan.high - plan.low + 1;
   if (!bins && distinct > max_bins) {
-    throw io::file_error(file, fmt::format("its values span {} to {}, too many for a bin each; give --bins", plan.low, plan.high));
+    throw io::file_error(
+        file, fmt::format("its values span {} to {}, too many for a bin each; give --bins", plan.low, plan.high));
   }
   plan.bins = bins.value_or(static_cast<std::size_t>(std::min<double>(distinct, max_bins)));
   return plan;

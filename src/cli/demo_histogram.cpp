@@ -30,7 +30,8 @@ void strategies_head_to_head(const demo_stage& stage, std::size_t size) {
     table.add(shape_name, compare(ctx, all, same_as(ctx, counts, datasets::plain_counts(keys, bins)), stage.options));
   }
   table.note = fmt::format("Reading the input once takes {:.1f}. automatic picks {}.\n",
-                           median_microseconds(ctx, [&] { read_once(ctx, {a, b}); }, stage.options.timing),
+                           median_microseconds(
+                               ctx, [&] { read_once(ctx, {a, b}); }, stage.options.timing),
                            name(choose_count_strategy(ctx.hardware(), size, bins)));
   stage.show(table);
 }

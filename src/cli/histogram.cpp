@@ -53,7 +53,8 @@ double mutual_information(const std::vector<std::uint64_t>& counts, std::size_t 
   double information = 0;
   for (std::size_t i = 0; i < counts.size(); ++i) {
     const auto count = static_cast<double>(counts[i]);
-    if (count != 0) information += count / total * std::log(count * total / (row_sums[i / columns] * column_sums[i % columns]));
+    if (count != 0)
+      information += count / total * std::log(count * total / (row_sums[i / columns] * column_sums[i % columns]));
   }
   return information;
 }
@@ -63,7 +64,8 @@ double mutual_information(const std::vector<std::uint64_t>& counts, std::size_t 
 void run_histogram(const histogram_arguments& arguments, const console& streams) {
   const common_options& common = arguments.common;
   const std::size_t rank = arguments.files.size();
-  if (arguments.bins.size() > rank) throw usage_error("--bins has ", arguments.bins.size(), " numbers for ", rank, " axes");
+  if (arguments.bins.size() > rank)
+    throw usage_error("--bins has ", arguments.bins.size(), " numbers for ", rank, " axes");
   if (!common.output.empty()) io::require_writable(common.output, rank);
   common.protect(arguments.files);
 
@@ -78,7 +80,8 @@ void run_histogram(const histogram_arguments& arguments, const console& streams)
     if (rank == 1) {
       bincount(ctx, columns[0].view().first(size), counts, options);
     } else {
-      histogram2d(ctx, columns[0].view().first(size), columns[1].view().first(size), as_matrix(counts, input.bins[0], input.bins[1]), options);
+      histogram2d(ctx, columns[0].view().first(size), columns[1].view().first(size),
+                  as_matrix(counts, input.bins[0], input.bins[1]), options);
     }
   };
 
@@ -93,7 +96,8 @@ void run_histogram(const histogram_arguments& arguments, const console& streams)
   summary.add("range", input.ranges);
   if (rank == 2) summary.add("mutual_information", mutual_information(result, input.bins[0], input.bins[1]));
   if (common.compare) {
-    const auto all = piloted_contenders<histogram_strategy>(ctx, samples, std::max<std::size_t>(bins, 1 << 22),
+    const auto all = piloted_contenders<histogram_strategy>(
+        ctx, samples, std::max<std::size_t>(bins, 1 << 22),
         [&](histogram_strategy strategy, std::size_t size) { count(size, {.strategy = strategy}); });
     summary.add_comparison(compare(ctx, all, same_as(ctx, counts, result)),
                            name(choose_count_strategy(ctx.hardware(), samples, bins)));

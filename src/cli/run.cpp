@@ -27,7 +27,10 @@ std::string canonical_name(const std::string& typed) {
 
 void add_choice(CLI::App& command, const std::string& option, std::string& value,
                 const std::vector<std::string>& choices, const std::string& help) {
-  command.add_option(option, value, help)->transform(canonical_name)->check(CLI::IsMember(choices))->capture_default_str();
+  command.add_option(option, value, help)
+      ->transform(canonical_name)
+      ->check(CLI::IsMember(choices))
+      ->capture_default_str();
 }
 
 void add_backend_and_json(CLI::App& command, common_options& options) {
@@ -61,7 +64,8 @@ class subcommand {
 };
 
 void add_demo(CLI::App& app, const console& streams) {
-  const subcommand demo(app, "demo", "Run each workload's strategies head to head on generated data", streams, run_demo);
+  const subcommand demo(app, "demo", "Run each workload's strategies head to head on generated data", streams,
+                        run_demo);
   add_backend_and_json(demo.parser, demo.options->common);
   demo.parser.add_flag("--small", demo.options->small, "Use small inputs, to see at once that everything works");
 }
@@ -77,7 +81,8 @@ void add_histogram(CLI::App& app, const console& streams) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->check(CLI::Range(std::size_t{1}, max_bins));
-  add_common<count_strategy>(histogram.parser, options.common, "Write the counts to .npy or .csv, or a heat map to .png");
+  add_common<count_strategy>(histogram.parser, options.common,
+                             "Write the counts to .npy or .csv, or a heat map to .png");
 }
 
 int complain(std::ostream& err, std::string message, int status) {

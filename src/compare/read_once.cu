@@ -56,7 +56,8 @@ void read_all(const cuda_executor& exec, const std::vector<any_span>& arrays) {
     vector_arrays vectors{};
     for (unsigned i = 0; i < count; ++i) {
       const any_span& array = arrays[first + i];
-      const std::size_t head = std::min(array.size_bytes(), -reinterpret_cast<std::uintptr_t>(array.data()) % sizeof(uint4));
+      const std::size_t head =
+          std::min(array.size_bytes(), -reinterpret_cast<std::uintptr_t>(array.data()) % sizeof(uint4));
       vectors.data[i] = reinterpret_cast<const uint4*>(static_cast<const char*>(array.data()) + head);
       vectors.size[i] = (array.size_bytes() - head) / sizeof(uint4);
     }

@@ -51,7 +51,8 @@ std::shared_ptr<const runtime> make_cpu_runtime(const cpu_options& options) {
   if (options.threads < 0 || options.threads > max_threads) {
     throw argument_error("threads is ", options.threads, "; it must be from 0 to ", max_threads);
   }
-  const hardware on{.backend = backend::cpu, .processors = options.threads > 0 ? options.threads : omp_get_max_threads()};
+  const hardware on{.backend = backend::cpu,
+                    .processors = options.threads > 0 ? options.threads : omp_get_max_threads()};
   return std::make_shared<cpu_runtime>(on, nullptr, options.memory ? options.memory : std::make_shared<heap>());
 }
 

@@ -6,6 +6,8 @@
 
 #include <heddle/detail/cuda_runtime.hpp>
 
+#include "core/stream_cache.hpp"
+
 namespace heddle::detail {
 namespace {
 
@@ -58,7 +60,7 @@ std::shared_ptr<memory_resource> shared_pool(int device) {
   static std::map<int, std::shared_ptr<memory_resource>> pools;
   const std::scoped_lock lock(mutex);
   auto& pool = pools[device];
-  if (!pool) pool = std::make_shared<cuda_pool>(device);
+  if (!pool) pool = std::make_shared<stream_cache>(std::make_shared<cuda_pool>(device));
   return pool;
 }
 

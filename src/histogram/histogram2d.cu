@@ -31,7 +31,8 @@ struct checked_pair_rank {
 void histogram2d(const context& ctx, any_span a, any_span b, count_matrix counts, const histogram_options& options) {
   if (a.size() != b.size()) throw argument_error("a has ", a.size(), " samples but b has ", b.size());
   if (a.type() != b.type()) throw argument_error("a holds ", name(a.type()), " but b holds ", name(b.type()));
-  const checked_pair_rank key{detail::value_limit(a.type(), counts.rows), detail::value_limit(b.type(), counts.columns),
+  const checked_pair_rank key{detail::value_limit(a.type(), counts.rows),
+                              detail::value_limit(b.type(), counts.columns),
                               {static_cast<std::uint32_t>(counts.columns)}};
 
   detail::visit_as_unsigned("a", a.type(), [&]<class T>(T) {

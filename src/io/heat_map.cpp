@@ -22,7 +22,8 @@ std::array<colour, levels> make_palette() {
     const double position = static_cast<double>((level - 1) * (stops.size() - 1)) / (levels - 2);
     const std::size_t stop = std::min(static_cast<std::size_t>(position), stops.size() - 2);
     for (std::size_t channel = 0; channel < 3; ++channel) {
-      const double value = std::lerp(stops[stop][channel], stops[stop + 1][channel], position - static_cast<double>(stop));
+      const double value =
+          std::lerp(stops[stop][channel], stops[stop + 1][channel], position - static_cast<double>(stop));
       palette[level][channel] = static_cast<std::uint8_t>(std::lround(value));
     }
   }

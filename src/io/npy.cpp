@@ -141,7 +141,8 @@ array read_npy(const path& file) {
 
 void write_npy(std::ostream& out, const array_view& data) {
   const element_type type = data.elements.type();
-  std::string text = fmt::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': (", name(type).front(), type.bytes);
+  std::string text =
+      fmt::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': (", name(type).front(), type.bytes);
   for (const std::size_t extent : data.shape) text += fmt::format("{}, ", extent);
   text += "), }";
 

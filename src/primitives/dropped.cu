@@ -40,7 +40,8 @@ void subtract_counts(const cuda_executor& exec, std::uint64_t samples, span<Coun
 
 void store_dropped(const context& ctx, std::size_t samples, count_span counts, std::uint64_t* dropped) {
   with_executor(ctx, [&](const auto& exec) {
-    counts.visit([&]<class Count>(Count* bins) { subtract_counts(exec, samples, span<Count>(bins, counts.size()), dropped); });
+    counts.visit(
+        [&]<class Count>(Count* bins) { subtract_counts(exec, samples, span<Count>(bins, counts.size()), dropped); });
   });
 }
 

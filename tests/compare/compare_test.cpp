@@ -18,7 +18,8 @@ TEMPLATE_TEST_CASE("a comparison judges a user's contenders beside the strategie
   all.push_back({"own", [&] { counts.copy_from(right); }});
   all.push_back({"idle", [] {}});
   all.push_back({"wrong", [&] { counts.copy_from(std::vector<unsigned>{1, 1, 1}); }});
-  all.push_back({"wrong_later", [&, calls = 0]() mutable { counts.copy_from(calls++ == 0 ? right : std::vector{0U, 0U, 0U}); }});
+  all.push_back(
+      {"wrong_later", [&, calls = 0]() mutable { counts.copy_from(calls++ == 0 ? right : std::vector{0U, 0U, 0U}); }});
   all.push_back({"unable", [] { throw unsupported_error("too many bins"); }});
   all.push_back({"slow", [] { FAIL("it was run"); }, [] { return 60.0; }});
 

@@ -105,7 +105,8 @@ TEST_CASE("a captured histogram counts what the arrays hold at each replay - on_
     with_graph([&](const context& captured) { histogram2d(captured, a, b, counts, options); },
                [&](const auto& replay) {
                  for (const std::uint64_t seed : {1, 2}) {
-                   const auto pairs = datasets::split_keys<std::uint8_t>(datasets::make_keys({.size = size, .seed = seed}));
+                   const auto pairs =
+                       datasets::split_keys<std::uint8_t>(datasets::make_keys({.size = size, .seed = seed}));
                    a.copy_from(pairs.a);
                    b.copy_from(pairs.b);
                    replay();

@@ -69,7 +69,8 @@ void check_histogram2d(const context& ctx, const std::vector<T>& a, const std::v
   const std::size_t size = a.size() - shift;
   const auto expected = reference_histogram2d(as_span(a).last(size), as_span(b).first(size), rows, columns);
   check_every_strategy<Count>(ctx, size, expected, [&](auto& counts, auto options) {
-    histogram2d(ctx, as_span(stored_a).last(size), as_span(stored_b).first(size), as_matrix(counts, rows, columns), options);
+    histogram2d(ctx, as_span(stored_a).last(size), as_span(stored_b).first(size), as_matrix(counts, rows, columns),
+                options);
   });
 }
 

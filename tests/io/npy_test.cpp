@@ -26,8 +26,10 @@ TEST_CASE("every layout of .npy reads as row-major, native values", "[io]") {
   const std::string little = "\1\0\2\0\3\0\4\0\5\0\0\1"s;
   CHECK(values_of<std::int16_t>(read(npy(header("'<i2'", "(2, 3)"), little))) == expected);
   CHECK(values_of<std::int16_t>(read(npy(header("'<i2'", "(2L, 3L)"), little, 2))) == expected);
-  CHECK(values_of<std::int16_t>(read(npy(header("'>i2'", "(2, 3)", "True"), "\0\1\0\4\0\2\0\5\0\3\1\0"s, 3))) == expected);
-  CHECK(values_of<std::int16_t>(read(npy(R"({"shape":(6,),"fortran_order":False,"descr":"<i2"})", little))) == expected);
+  CHECK(values_of<std::int16_t>(read(npy(header("'>i2'", "(2, 3)", "True"), "\0\1\0\4\0\2\0\5\0\3\1\0"s, 3))) ==
+        expected);
+  CHECK(values_of<std::int16_t>(read(npy(R"({"shape":(6,),"fortran_order":False,"descr":"<i2"})", little))) ==
+        expected);
   CHECK(values_of<std::uint8_t>(read(npy(header("'|u1'", "(2, 2, 2)", "True"), "\0\4\2\6\1\5\3\7"s))) ==
         std::vector<std::uint8_t>{0, 1, 2, 3, 4, 5, 6, 7});
   CHECK(values_of<std::uint8_t>(read(npy(header("'|b1'", "()"), "\1"))) == std::vector<std::uint8_t>{1});

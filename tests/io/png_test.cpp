@@ -52,13 +52,15 @@ TEST_CASE("a grey image reads the same however it is saved", "[io]") {
   CHECK(values_of<std::uint8_t>(read(encode({PNG_COLOR_TYPE_RGBA}, {10, 10, 10, 9, 200, 200, 200, 9}))) == expected);
   CHECK(values_of<std::uint8_t>(read(encode({PNG_COLOR_TYPE_PALETTE, 1}, {0x80}))) == expected);
   CHECK(values_of<std::uint8_t>(read(encode({.depth = 1}, {0x40}, 1))) == std::vector<std::uint8_t>{0, 255});
-  CHECK(values_of<std::uint16_t>(read(encode({.depth = 16}, {1, 2, 255, 0}, 1))) == std::vector<std::uint16_t>{258, 65'280});
+  CHECK(values_of<std::uint16_t>(read(encode({.depth = 16}, {1, 2, 255, 0}, 1))) ==
+        std::vector<std::uint16_t>{258, 65'280});
   CHECK(read(encode({}, {10, 200}, 3)).shape == io::shape{3, 2});
 }
 
 TEST_CASE("a bad PNG is refused with its cause", "[io]") {
   const std::string good = encode({}, {10, 200});
-  CHECK_THROWS_SAYING(read(encode({PNG_COLOR_TYPE_RGB}, {1, 1, 1, 2, 2, 3})), io::file_error, "row 0, column 1 is coloured");
+  CHECK_THROWS_SAYING(read(encode({PNG_COLOR_TYPE_RGB}, {1, 1, 1, 2, 2, 3})), io::file_error,
+                      "row 0, column 1 is coloured");
   CHECK_THROWS_SAYING(read(good.substr(0, good.size() - 20)), io::file_error, "cut short");
   CHECK_THROWS_SAYING(read("GIF89a and so on"), io::file_error, "Not a PNG");
   CHECK_THROWS_SAYING(read(encode({}, {10, 200}, 1, 900'000)), io::file_error, "more than the file can hold");

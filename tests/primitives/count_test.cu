@@ -45,13 +45,15 @@ TEMPLATE_TEST_CASE("the counting primitives take any columns and a user's key", 
   const buffer stored_levels(ctx, levels);
   const buffer stored_points(ctx, points);
   const auto input = samples(size, stored_levels.data(), stored_points.data(), thrust::counting_iterator<int>(0));
-  check_every_strategy<std::uint32_t>(ctx, size, reference_bincount<std::int64_t>(keys, bins), [&](auto& counts, auto options) {
-    with_executor(ctx, [&](const auto& exec) { count_keys(exec, input, mixed_key(), counts, options); });
-  });
+  check_every_strategy<std::uint32_t>(
+      ctx, size, reference_bincount<std::int64_t>(keys, bins), [&](auto& counts, auto options) {
+        with_executor(ctx, [&](const auto& exec) { count_keys(exec, input, mixed_key(), counts, options); });
+      });
 }
 
 TEST_CASE("columns must agree in length", "[primitives]") {
-  CHECK_THROWS_SAYING(samples(std::vector<int>(3), std::vector<char>(2)), argument_error, "3 samples but another has 2");
+  CHECK_THROWS_SAYING(samples(std::vector<int>(3), std::vector<char>(2)), argument_error,
+                      "3 samples but another has 2");
 }
 
 #ifdef __CUDACC__

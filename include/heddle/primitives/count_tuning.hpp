@@ -5,7 +5,6 @@
 #include <bit>
 #include <cstddef>
 
-
 namespace heddle::detail::count_tuning {
 
 /// Samples per launch or parallel region. It keeps indices and private counts in 32 bits.
@@ -29,6 +28,7 @@ constexpr int batch_size(std::size_t bytes_per_sample) {
 }
 
 /// Keys per step on the CPU: they stay in L1 between being computed, with SIMD, and being counted.
-inline constexpr std::size_t cpu_batch = 256;
+inline constexpr std::size_t cpu_batch = 64;
+inline constexpr std::size_t cpu_prefetch_bytes = 1024;
 
 }  // namespace heddle::detail::count_tuning

@@ -47,38 +47,38 @@ struct bin_slice {
 
 /// A 32-bit counter per slot.
 struct wide_layout {
-  static constexpr std::size_t capacity(std::size_t shared_bytes) {
-    return bin_slice::capacity(shared_bytes / 16 * 4);
-  }
+  static constexpr std::size_t capacity(std::size_t shared_bytes) { return bin_slice::capacity(shared_bytes / 16 * 4); }
   HEDDLE_HOST_DEVICE static constexpr std::uint32_t words(bin_slice slice) { return round_up(slice.all_slots(), 4); }
 };
 
-/// Two 16-bit counters per word, then the copies of hot words, their tags, and the list of carries. Offsets are words.
+/// Two 16-bit counters per word, then the copies of hot counters, their tags, and the list of carries. Offsets are
+/// words.
 struct packed_layout {
   static constexpr std::uint32_t segment_slots = 512;  ///< What a warp merges at a time.
-  static constexpr std::uint32_t copies_per_hot_word = 32;
+  static constexpr std::uint32_t copies_per_hot_counter = 32;
   static constexpr std::uint32_t carry = 0x8000;
   static constexpr std::uint32_t max_samples = 1U << 24;  ///< Per block and launch; it bounds the list of carries.
   static constexpr std::uint32_t carry_words = max_samples / carry + 1;  ///< With the list's length.
 
   bin_slice slice;
-  std::uint32_t hot_words;  ///< A power of two.
+  std::uint32_t hot_counters;  ///< A power of two.
 
-  /// Hot words get at most a sixth of shared memory.
-  static constexpr std::uint32_t hot_words_for(std::size_t shared_bytes) {
-    return static_cast<std::uint32_t>(std::min<std::size_t>(256, std::bit_floor(shared_bytes / 6 / sizeof(std::uint32_t) / copies_per_hot_word)));
+  /// Hot counters get at most a sixth of shared memory.
+  static constexpr std::uint32_t hot_counters_for(std::size_t shared_bytes) {
+    return static_cast<std::uint32_t>(
+        std::min<std::size_t>(256, std::bit_floor(shared_bytes / 6 / sizeof(std::uint32_t) / copies_per_hot_counter)));
   }
 
   static constexpr std::size_t capacity(std::size_t shared_bytes) {
-    const std::size_t extras = hot_words_for(shared_bytes) * (copies_per_hot_word + 1) + carry_words;
+    const std::size_t extras = hot_counters_for(shared_bytes) * (copies_per_hot_counter + 1) + carry_words;
     const std::size_t slots = 2 * (shared_bytes / sizeof(std::uint32_t) - extras);
     return bin_slice::capacity(slots / segment_slots * segment_slots);
   }
 
   HEDDLE_HOST_DEVICE constexpr std::uint32_t segments() const { return ceil_div(slice.used_slots(), segment_slots); }
   HEDDLE_HOST_DEVICE constexpr std::uint32_t copies() const { return round_up(slice.all_slots(), segment_slots) / 2; }
-  HEDDLE_HOST_DEVICE constexpr std::uint32_t tags() const { return copies() + hot_words * copies_per_hot_word; }
-  HEDDLE_HOST_DEVICE constexpr std::uint32_t carries() const { return tags() + hot_words; }
+  HEDDLE_HOST_DEVICE constexpr std::uint32_t tags() const { return copies() + hot_counters * copies_per_hot_counter; }
+  HEDDLE_HOST_DEVICE constexpr std::uint32_t carries() const { return tags() + hot_counters; }
   HEDDLE_HOST_DEVICE constexpr std::uint32_t words() const { return carries() + carry_words; }
 };
 

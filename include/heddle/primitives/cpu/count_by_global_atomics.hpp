@@ -16,8 +16,9 @@ void count_by_global_atomics(const cpu_executor& exec, const Samples& samples, K
   using namespace detail;
   if (!check_count(exec.context(), samples, counts)) return;
   clear(exec.context(), counts);
-  exec.for_each_range(samples.size, [&](index_range share) {
-    for_each_batch(samples, share, key, [&](std::size_t, span<const std::uint32_t> keys) {
+  const std::size_t parts = exec.threads_for(samples.size);
+  exec.run_tasks(parts, [&](std::size_t part) {
+    for_each_batch(samples, part, parts, key, [&](std::size_t, const key_batch& keys) {
       counts.visit([&](auto* bins) {
         for (const std::uint32_t bin : keys) {
           if (bin < counts.size()) std::atomic_ref(bins[bin]).fetch_add(1, std::memory_order_relaxed);

@@ -14,13 +14,13 @@ namespace heddle {
 namespace detail {
 
 /// Moves the keys that fall in `slice` to the front, without a branch that would mispredict.
-inline span<std::uint32_t> keep_slice(span<std::uint32_t> keys, index_range slice) {
+inline span<std::uint32_t> keep_slice(key_batch& keys, index_range slice) {
   std::size_t kept = 0;
   for (const std::uint32_t key : keys) {
     keys[kept] = key;
     kept += key - slice.first < slice.size ? 1 : 0;
   }
-  return keys.first(kept);
+  return {keys.data(), kept};
 }
 
 }  // namespace detail
@@ -33,7 +33,7 @@ void count_multi_pass(const cpu_executor& exec, const Samples& samples, Key key,
   exec.run_tasks(passes, [&](std::size_t pass) {
     const index_range slice = even_share(counts.size(), pass, passes);
     counts.visit([&](auto* bins) { std::fill_n(bins + slice.first, slice.size, 0); });
-    for_each_batch(samples, {0, samples.size}, key, [&](std::size_t, span<std::uint32_t> keys) {
+    for_each_batch(samples, 0, 1, key, [&](std::size_t, key_batch& keys) {
       counts.visit([&](auto* bins) {
         for (const std::uint32_t bin : keep_slice(keys, slice)) ++bins[bin];
       });

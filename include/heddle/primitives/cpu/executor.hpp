@@ -11,6 +11,29 @@
 #include <heddle/error.hpp>
 
 namespace heddle {
+namespace detail {
+
+#if defined(__x86_64__) && !defined(__AVX2__)
+// Without FMA, so that floating-point results do not depend on the machine.
+template <class Task>
+[[gnu::target("avx2"), gnu::flatten]] void run_with_avx2(Task& task, std::size_t index) {
+  task(index);
+}
+#endif
+
+/// Runs a copy of the task that is compiled for AVX2 where the CPU has it: plain x86-64 lacks vector products of ints.
+template <class Task>
+void run_vectorized(Task& task, std::size_t index) {
+#if defined(__x86_64__) && !defined(__AVX2__)
+  if (__builtin_cpu_supports("avx2")) {
+    run_with_avx2(task, index);
+    return;
+  }
+#endif
+  task(index);
+}
+
+}  // namespace detail
 
 class cpu_executor {
  public:
@@ -30,14 +53,14 @@ class cpu_executor {
   template <class Task>
   void run_tasks(std::size_t tasks, Task task) const {
     if (tasks == 1) {
-      task(std::size_t{0});
+      detail::run_vectorized(task, 0);
       // As opaque to the compiler as a parallel region: the task may have written `long long` through `long`.
       std::atomic_signal_fence(std::memory_order_seq_cst);
       return;
     }
     // Always the whole team: OpenMP ends and restarts threads when the size changes.
 #pragma omp parallel for num_threads(context_.hardware().processors) schedule(static, 1)
-    for (std::size_t i = 0; i < tasks; ++i) task(i);
+    for (std::size_t i = 0; i < tasks; ++i) detail::run_vectorized(task, i);
   }
 
   /// Cuts [0, items) into a range per thread and calls `task(range)` on each.

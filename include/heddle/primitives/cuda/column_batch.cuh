@@ -25,6 +25,9 @@ class column_batch {
     load_clamped(column, first, size, items_);
   }
 
+  /// Call between `load` and the first use.
+  __device__ void finish() {}
+
   __device__ auto operator[](int i) const { return items_[i]; }
 
  private:
@@ -37,14 +40,23 @@ template <class T, int Items>
 class column_batch<const T*, Items> {
  public:
   __device__ void load(const T* column, std::uint32_t first, std::uint32_t size) {
-    if (reinterpret_cast<std::uintptr_t>(column) % sizeof(vector) == 0 && first + Items <= size) {
+    skew_bits_ = 0;
+    if (reinterpret_cast<std::uintptr_t>(column) % sizeof(vector) == 0 && first + Items <= size) [[likely]] {
       load_vectors(column + first);
     } else if (per_word > 1 && first >= per_word && first + Items + per_word <= size) {
-      load_shifted_words(column + first);
+      load_covering_words(column + first);
     } else {
       T items[Items];
       load_clamped(column, first, size, items);
-      memcpy(words_, items, sizeof(words_));
+      memcpy(words_, items, bytes);
+    }
+  }
+
+  // Shifting waits for the load, so it is left until the items are needed.
+  __device__ void finish() {
+    if (per_word > 1 && skew_bits_ != 0) [[unlikely]] {
+#pragma unroll
+      for (int i = 0; i < word_count; ++i) words_[i] = __funnelshift_r(words_[i], words_[i + 1], skew_bits_);
     }
   }
 
@@ -64,27 +76,30 @@ class column_batch<const T*, Items> {
 
  private:
   static constexpr int per_word = sizeof(std::uint32_t) / sizeof(T);
-  static constexpr int word_count = Items * sizeof(T) / sizeof(std::uint32_t);
+  static constexpr unsigned bytes = Items * sizeof(T);
+  static constexpr int word_count = bytes / sizeof(std::uint32_t);
   using vector = std::conditional_t<word_count == 1, std::uint32_t, std::conditional_t<word_count == 2, uint2, uint4>>;
 
   __device__ void load_vectors(const T* items) {
-    vector vectors[sizeof(words_) / sizeof(vector)];
+    vector vectors[bytes / sizeof(vector)];
 #pragma unroll
-    for (unsigned i = 0; i < sizeof(words_) / sizeof(vector); ++i) {
-      vectors[i] = __ldg(reinterpret_cast<const vector*>(items) + i);
+    for (unsigned i = 0; i < bytes / sizeof(vector); ++i) {
+      vectors[i] = __ldcs(reinterpret_cast<const vector*>(items) + i);  // streamed, to leave L2 to the counters
     }
-    memcpy(words_, vectors, sizeof(words_));
+    memcpy(words_, vectors, bytes);
   }
 
   // Reads the aligned words that cover the items; the caller has checked that they lie inside the column.
-  __device__ void load_shifted_words(const T* items) {
+  __device__ void load_covering_words(const T* items) {
     const auto skew = static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(items) % sizeof(std::uint32_t));
     const auto* aligned = reinterpret_cast<const std::uint32_t*>(reinterpret_cast<const char*>(items) - skew);
 #pragma unroll
-    for (int i = 0; i < word_count; ++i) words_[i] = __funnelshift_r(__ldg(aligned + i), __ldg(aligned + i + 1), 8 * skew);
+    for (int i = 0; i <= word_count; ++i) words_[i] = __ldg(aligned + i);
+    skew_bits_ = 8 * skew;
   }
 
-  std::uint32_t words_[word_count];
+  std::uint32_t words_[word_count + 1];
+  std::uint32_t skew_bits_;
 };
 
 }  // namespace heddle::detail

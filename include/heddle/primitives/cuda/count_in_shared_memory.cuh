@@ -32,7 +32,10 @@ __global__ void __launch_bounds__(count_tuning::block_threads, 1)
   // Start the loads, and clear while they are in flight.
   key_stream keys(samples);
   counts.visit([&](auto* bins) {
-    for (auto i = grid.thread_rank(); i < to_clear.size; i += grid.num_threads()) bins[to_clear.first + i] = 0;
+    const auto end = static_cast<std::uint32_t>(to_clear.last());
+    const auto threads = static_cast<std::uint32_t>(grid.num_threads());
+#pragma unroll 1
+    for (auto i = static_cast<std::uint32_t>(to_clear.first + grid.thread_rank()); i < end; i += threads) bins[i] = 0;
   });
   Counters counters(reinterpret_cast<std::uint32_t*>(shared_memory), plan);
 

@@ -52,7 +52,8 @@ class wide_counters {
 /// More passes give a block more samples to read but fewer bins to merge. On small inputs that is the better trade.
 inline std::size_t balanced_passes(std::size_t samples, std::size_t bins, std::size_t blocks) {
   constexpr double bin_cost_in_samples = 2;
-  const double passes = std::sqrt(bin_cost_in_samples * static_cast<double>(bins * blocks) / static_cast<double>(samples + 1));
+  const double passes =
+      std::sqrt(bin_cost_in_samples * static_cast<double>(bins * blocks) / static_cast<double>(samples + 1));
   return std::clamp<std::size_t>(static_cast<std::size_t>(passes), 1, blocks);
 }
 

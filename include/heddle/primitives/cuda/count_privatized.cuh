@@ -27,7 +27,7 @@ void count_privatized(const cuda_executor& exec, const Samples& samples, Key key
   for (std::size_t pass = 0; pass < passes; ++pass) {
     index_range to_clear = even_share(counts.size(), pass, passes);
     const packed_layout layout{{static_cast<std::uint32_t>(to_clear.first), static_cast<std::uint32_t>(to_clear.size)},
-                               packed_layout::hot_words_for(exec.shared_memory())};
+                               packed_layout::hot_counters_for(exec.shared_memory())};
     const std::size_t shared_bytes = std::max(layout.words() * sizeof(std::uint32_t), packed_merge::shared_bytes);
     buffer<uint4> merge_scratch(exec.context(), packed_merge::scratch_size(layout, blocks));
     for_each_chunk(samples, most_samples, [&](const Samples& chunk) {

@@ -46,6 +46,7 @@ class key_stream {
     while (next_ < end_) {
       const std::uint32_t first = next_;
       batch keys;
+      cuda::std::apply([](auto&... column) { (column.finish(), ...); }, loaded_);
 #pragma unroll
       for (int i = 0; i < batch_size; ++i) keys[i] = key_of(key, i, column_indices());
       if (first + batch_size > size_) [[unlikely]] {

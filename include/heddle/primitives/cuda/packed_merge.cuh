@@ -28,8 +28,8 @@ class packed_merge {
   static constexpr std::uint32_t low_bytes = 0x00ff00ff;
 
  public:
-  /// The low bytes of this many blocks sum to less than 2^16.
-  static constexpr unsigned max_blocks = 256;
+  /// The low bytes of this many blocks sum to less than 2^16, and a thread can load its share of them at once.
+  static constexpr unsigned max_blocks = 160;
   static constexpr std::size_t shared_bytes = std::size_t{warps} * segment_words * sizeof(std::uint32_t);
 
   /// The scratch is indexed by segment, block and lane.
@@ -42,7 +42,7 @@ class packed_merge {
 
   /// Called by the whole grid. Overwrites shared memory.
   __device__ void run() const {
-#pragma unroll 2
+#pragma unroll 1
     for (unsigned segment = warp(); segment < segments_; segment += warps) publish(segment);
     cooperative_groups::this_grid().sync();
     for (unsigned segment = blockIdx.x; segment < segments_; segment += gridDim.x) collect(segment);
@@ -82,7 +82,7 @@ class packed_merge {
     }
   }
 
-  // Each warp sums the segment over its share of the blocks; then a thread per word sums over the warps.
+  // Each warp sums the segment over its share of the blocks; then a thread per slot sums over the warps.
   __device__ void collect(unsigned segment) const {
     uint4 loaded[max_blocks / warps];
 #pragma unroll
@@ -102,15 +102,14 @@ class packed_merge {
     }
     __syncthreads();
 
-    if (threadIdx.x < segment_words) {
-      std::uint32_t sum = 0;
+    if (threadIdx.x < packed_layout::segment_slots) {
+      std::uint32_t sums = 0;
 #pragma unroll
-      for (unsigned i = 0; i < warps; ++i) sum += shared_[i * segment_words + threadIdx.x];
-      const unsigned slot = 2 * (segment * segment_words + threadIdx.x);
-      add_to_slot(counts_, slice_, slot, sum & 0xffff);
-      add_to_slot(counts_, slice_, slot + 1, sum >> 16);
+      for (unsigned i = 0; i < warps; ++i) sums += shared_[i * segment_words + threadIdx.x / 2];
+      const unsigned slot = segment * packed_layout::segment_slots + threadIdx.x;
+      add_to_slot(counts_, slice_, slot, sums >> 16 * (slot % 2) & 0xffff);
     }
-    __syncthreads();
+    if (segment + gridDim.x < segments_) __syncthreads();
   }
 
   std::uint32_t* shared_;
