@@ -22,7 +22,7 @@ count_strategy choose_for_cuda(const hardware& on, std::size_t samples, std::siz
 
 count_strategy choose_for_cpu(const hardware& on, std::size_t samples, std::size_t bins) {
   // Private copies of the bins pay once there are samples enough for two of them.
-  return samples >= 2 * bins || (on.processors == 1 && samples >= bins) ? count_strategy::privatized
+  return samples >= bins || (on.processors == 1 && 4 * samples >= bins) ? count_strategy::privatized
                                                                         : count_strategy::multi_pass;
 }
 

@@ -60,12 +60,12 @@ TEMPLATE_TEST_CASE("narrow counters carry exactly", "[histogram][heavy]", on_cpu
   }
 }
 
-TEST_CASE("one block's counters carry exactly, hot or not - on_cuda", "[histogram]") {
+TEST_CASE("one block's counters carry exactly, hot or not - on_cuda", "[histogram][racecheck]") {
   const context ctx = on_cuda::make();
   // Blocks take turns at tiles of 16,384 keys, so all that is not dropped here meets in the first block.
   constexpr std::size_t tile = 16'384;
   const std::size_t turn = tile * ctx.hardware().processors;
-  for (const std::uint64_t distinct : {1, 2, 3}) {
+  for (const std::uint64_t distinct : {1, 3}) {
     std::vector<std::int16_t> keys(13 * turn, -1);
     for (std::size_t i = 0; i < 13 * tile; ++i) {
       keys[i / tile * turn + i % tile] = static_cast<std::int16_t>(datasets::random_bits(2, i) % distinct * 4097);

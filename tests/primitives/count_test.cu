@@ -28,8 +28,8 @@ struct mixed_key {
 
 }  // namespace
 
-TEMPLATE_TEST_CASE("the counting primitives take any columns and a user's key", "[primitives]", on_cpu, on_cuda,
-                   on_cuda_48kb) {
+TEMPLATE_TEST_CASE("the counting primitives take any columns and a user's key", "[primitives][racecheck]", on_cpu,
+                   on_cuda, on_cuda_48kb) {
   const context ctx = TestType::make();
   constexpr int size = 70'001;
   constexpr std::size_t bins = 40'000;

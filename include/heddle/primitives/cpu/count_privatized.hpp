@@ -2,8 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
+#include <vector>
 
 #include <heddle/primitives/count_common.hpp>
 #include <heddle/primitives/cpu/executor.hpp>
@@ -12,41 +15,54 @@
 namespace heddle {
 namespace detail {
 
-/// A byte per bin, so that 65,536 bins nearly fit L1, and a 32-bit counter per bin for what overflows it.
+/// A byte per bin, so that 65,536 bins nearly fit L1, and a list with a bin's number for each time that it wrapped.
 class private_counters {
  public:
   /// Counters after the last bin, whose values mean nothing.
   static constexpr std::uint32_t spare = 16;
+  static constexpr std::uint32_t carry = 256;
 
-  /// Whole cache lines, so that no two threads share one.
-  static std::size_t words_for(std::size_t bins) { return round_up(bins + spare + ceil_div(bins + spare, 4), 32); }
+  /// Whole cache lines, so that no two threads share one. A popular key is counted twice: see `take_popular`.
+  static std::size_t words_for(std::size_t bins, std::size_t samples) {
+    return round_up(byte_words(bins) + 2 * ceil_div(samples, carry) + 2, 32);
+  }
 
+  private_counters() = default;
   private_counters(std::uint32_t* words, std::size_t bins)
-      : wide_(words),
-        narrow_(reinterpret_cast<std::uint8_t*>(words + bins + spare)),
-        bins_(static_cast<std::uint32_t>(bins)) {}
+      : bytes_(reinterpret_cast<std::uint8_t*>(words)),
+        first_carry_(words + byte_words(bins)),
+        next_carry_(first_carry_),
+        bins_(static_cast<std::uint32_t>(bins)) {
+    std::fill_n(words, byte_words(bins), 0);
+  }
 
-  void clear() const { std::fill_n(wide_, words_for(bins_), 0); }
-  std::uint32_t operator[](std::size_t bin) const { return wide_[bin] + narrow_[bin]; }
-
-  void add(key_batch& keys) const {
-    // Local copies: a store to a byte could change the members, for all that the compiler knows.
-    const private_counters self = *this;
-    for (std::uint32_t& key : keys) key = std::min(key, self.bins_);
-    if (self.take_popular(keys) == keys.size()) return;
+  void add(key_batch& keys) {
+    for (std::uint32_t& key : keys) key = std::min(key, bins_);
+    if (take_popular(keys) == keys.size()) return;
     for (std::size_t i = 0; i < keys.size(); i += 4) {
       for (std::size_t j = i; j < i + 4; ++j) {
         const std::uint32_t key = keys[j];
-        if (++self.narrow_[key] == 0) [[unlikely]]
-          self.wide_[key] += 256;
+        if (++bytes_[key] == 0) [[unlikely]]
+          *next_carry_++ = key;
       }
     }
   }
 
+  template <class Count>
+  void merge_into(Count* counts, index_range bins) const {
+    const std::uint8_t* const bytes = bytes_;
+    for (std::size_t bin = bins.first; bin < bins.last(); ++bin) counts[bin] += bytes[bin];
+    for (const std::uint32_t bin : span<const std::uint32_t>(first_carry_, next_carry_)) {
+      if (bin - bins.first < bins.size) counts[bin] += carry;
+    }
+  }
+
  private:
+  static std::size_t byte_words(std::size_t bins) { return ceil_div(bins + spare, sizeof(std::uint32_t)); }
+
   /// Increments of one counter wait for each other through memory. So if a key seems popular it is counted here, with
   /// SIMD, and its places in the batch are dealt out over the spare counters.
-  std::uint32_t take_popular(key_batch& keys) const {
+  std::uint32_t take_popular(key_batch& keys) {
     constexpr std::uint32_t size = count_tuning::cpu_batch;
     const std::uint32_t popular = keys[0] == keys[size / 2] ? keys[0] : keys[size - 1];
     if (popular != keys[1] && popular != keys[size / 4] && popular != keys[size / 2]) return 0;
@@ -56,13 +72,16 @@ class private_counters {
       taken -= mask;
       keys[i] = (keys[i] & ~mask) | ((bins_ + i % spare) & mask);
     }
-    wide_[popular] += taken;
+    const std::uint32_t sum = bytes_[popular] + taken;
+    bytes_[popular] = static_cast<std::uint8_t>(sum);
+    if (sum >= carry) *next_carry_++ = popular;
     return taken;
   }
 
-  std::uint32_t* wide_;
-  std::uint8_t* narrow_;
-  std::uint32_t bins_;
+  std::uint8_t* bytes_ = nullptr;
+  std::uint32_t* first_carry_ = nullptr;
+  std::uint32_t* next_carry_ = nullptr;
+  std::uint32_t bins_ = 0;
 };
 
 }  // namespace detail
@@ -71,27 +90,35 @@ template <class Samples, class Key>
 void count_privatized(const cpu_executor& exec, const Samples& samples, Key key, count_span counts) {
   using namespace detail;
   if (!check_count(exec.context(), samples, counts)) return;
-  // A copy of the bins has to earn its clearing and summing, which also keeps scratch below the size of the job.
-  const std::size_t copies = std::clamp<std::size_t>(samples.size / counts.size(), 1, exec.threads_for(samples.size));
-  const std::size_t stride = private_counters::words_for(counts.size());
+  // A copy of the bins has to earn its clearing and merging, which also keeps scratch near the size of the job.
+  const std::size_t copies =
+      std::clamp<std::size_t>(2 * samples.size / counts.size(), 1, exec.threads_for(samples.size));
+  // Threads take pieces as they go, so that a slow core does not hold up the rest; none takes over twice its share.
+  constexpr std::size_t fair_pieces = 16;
+  const std::size_t pieces = copies * fair_pieces;
+  const std::size_t piece_samples = std::min(samples.size, count_tuning::chunk) / pieces + 2 * count_tuning::cpu_batch;
+  const std::size_t stride = private_counters::words_for(counts.size(), 2 * fair_pieces * piece_samples);
   buffer<std::uint32_t> scratch(exec.context(), copies * stride);
-  const auto counters_of = [&](std::size_t copy) {
-    return private_counters(scratch.data() + copy * stride, counts.size());
-  };
-  clear(exec.context(), counts);
+  std::vector<private_counters> counted(copies);
 
+  bool is_first = true;
   for_each_chunk(samples, count_tuning::chunk, [&](const Samples& chunk) {
+    std::atomic<std::size_t> next_piece = 0;
     exec.run_tasks(copies, [&](std::size_t copy) {
-      const private_counters counters = counters_of(copy);
-      counters.clear();
-      for_each_batch(chunk, copy, copies, key, [&](std::size_t, key_batch& keys) { counters.add(keys); });
+      // A local, which stays in registers: a store to a byte could change anything that is in memory.
+      private_counters counters(scratch.data() + copy * stride, counts.size());
+      for (std::size_t taken = 0; taken < 2 * fair_pieces; ++taken) {
+        const std::size_t piece = next_piece++;
+        if (piece >= pieces) break;
+        for_each_batch(chunk, piece, pieces, key, [&](std::size_t, key_batch& keys) { counters.add(keys); });
+      }
+      counted[copy] = counters;
     });
+    const bool overwrite = std::exchange(is_first, false);
     exec.for_each_range(counts.size(), [&](index_range share) {
       counts.visit([&](auto* bins) {
-        for (std::size_t copy = 0; copy < copies; ++copy) {
-          const private_counters counters = counters_of(copy);
-          for (std::size_t bin = share.first; bin < share.last(); ++bin) bins[bin] += counters[bin];
-        }
+        if (overwrite) std::fill_n(bins + share.first, share.size, 0);
+        for (const private_counters& counters : counted) counters.merge_into(bins, share);
       });
     });
   });
