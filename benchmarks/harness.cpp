@@ -1,6 +1,7 @@
 #include "harness.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdio>
 #include <limits>
@@ -99,9 +100,9 @@ void add_target(const std::string& title, double floor, std::vector<speedup> rat
   if (!ratios.empty()) current_run().targets.push_back({title, floor, std::move(ratios), kind});
 }
 
-std::shared_ptr<void>& detail::fixture_slot(const std::string& name) {
-  static std::string held;
-  static std::shared_ptr<void> slot;
+std::shared_ptr<void>& detail::fixture_slot(int level, const std::string& name) {
+  static std::array<std::pair<std::string, std::shared_ptr<void>>, 2> slots;
+  auto& [held, slot] = slots.at(level);
   if (std::exchange(held, name) != name) slot.reset();
   return slot;
 }
@@ -120,7 +121,7 @@ int main(int argc, char** argv) try {
 
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
-  detail::fixture_slot({});  // frees the last fixture while CUDA is still up
+  for (const int level : {0, 1}) detail::fixture_slot(level, {});  // frees the last fixtures while CUDA is still up
 
   fmt::print("\nTargets: the peer's time over heddle's\n");
   for (const auto& goal : current_run().targets) report(goal);

@@ -41,13 +41,14 @@ enum class summary : std::uint8_t { worst, geometric_mean };
 void add_target(const std::string& title, double floor, std::vector<speedup> ratios, summary kind = summary::worst);
 
 namespace detail {
-std::shared_ptr<void>& fixture_slot(const std::string& name);
+std::shared_ptr<void>& fixture_slot(int level, const std::string& name);
 }
 
-/// The fixture called `name`, made from `arguments` unless it was the last one asked for. Only one is kept at a time.
-template <class Fixture, class... Arguments>
+/// The fixture called `name`, made from `arguments` unless it was the last one asked for. Only one is kept for
+/// each `Level`, 0 or 1, so that one can be made from another.
+template <class Fixture, int Level = 0, class... Arguments>
 Fixture& fixture(const std::string& name, const Arguments&... arguments) {
-  std::shared_ptr<void>& slot = detail::fixture_slot(name);
+  std::shared_ptr<void>& slot = detail::fixture_slot(Level, name);
   if (!slot) slot = std::make_shared<Fixture>(arguments...);
   return *static_cast<Fixture*>(slot.get());
 }

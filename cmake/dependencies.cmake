@@ -22,9 +22,9 @@ heddle_pin(CCCL FIND 3.0 CONFIG HINTS ${CUDAToolkit_LIBRARY_DIR}/cmake CONDA ccc
 heddle_pin(CLI11 FIND 2.3 CONFIG CONDA cli11=2.4.2
   URL https://github.com/CLIUtils/CLI11/archive/v2.4.2.tar.gz
   SHA256 f2d893a65c3b1324c50d4e682c0cdc021dd0477ae2c048544f39eed6654b699a)
-heddle_pin(fmt FIND 9 CONFIG CONDA fmt=11.0.2
-  URL https://github.com/fmtlib/fmt/archive/11.0.2.tar.gz
-  SHA256 6cb1e6d37bdcb756dbbe59be438790db409cdb4868c66e888d5df9f13f7c027f)
+heddle_pin(fmt FIND 9 CONFIG CONDA fmt=12.2.0
+  URL https://github.com/fmtlib/fmt/archive/12.2.0.tar.gz
+  SHA256 8b852bb5aa6e7d8564f9e81394055395dd1d1936d38dfd3a17792a02bebd7af0)
 heddle_pin(nlohmann_json FIND 3.11 CONFIG CONDA nlohmann_json=3.11.3
   URL https://github.com/nlohmann/json/archive/v3.11.3.tar.gz
   SHA256 0d8ef5af7f9794e3263480193c491549b2ba6cc74bb018906202ada498a79406)
@@ -41,6 +41,9 @@ heddle_pin(Catch2 FIND 3.4 CONFIG CONDA catch2=3.6.0
 heddle_pin(benchmark FIND 1.7 CONFIG CONDA benchmark=1.8.4 OPTIONS BENCHMARK_ENABLE_TESTING BENCHMARK_ENABLE_INSTALL
   URL https://github.com/google/benchmark/archive/v1.8.4.tar.gz
   SHA256 3e7059b6b11fb1bbe28e33e02519398ca94c1818874ebed18e504dc6f709be45)
+heddle_pin(Eigen3 FIND CONFIG CONDA eigen=3.4.0
+  URL https://gitlab.com/libeigen/eigen/-/archive/3.4.0/eigen-3.4.0.tar.gz
+  SHA256 8586084f71f9bde545ee7fa6d00288b264a2b7ac3607b974e54d13e7162c1c72)
 heddle_pin(Boost FIND 1.74 CONDA libboost-headers=1.86.0
   URL https://archives.boost.io/release/1.86.0/source/boost_1_86_0.tar.bz2
   SHA256 1bed88e40401b2cb7a1f76d4bab499e352fa4d0c5f31c0dbae64e24d34d7513b)
@@ -83,6 +86,12 @@ function(heddle_download name)
   set(source_dir ${${lower_name}_SOURCE_DIR} PARENT_SCOPE)
 endfunction()
 
+function(heddle_download_headers name target)
+  heddle_download(${name} SOURCES_ONLY)
+  add_library(${target} INTERFACE IMPORTED)
+  target_include_directories(${target} INTERFACE ${source_dir})
+endfunction()
+
 # libpng's own build insists on an installed zlib, so both are built here from their C files.
 function(heddle_build_png)
   heddle_download(ZLIB SOURCES_ONLY)
@@ -110,9 +119,9 @@ macro(heddle_require name)
     enable_language(C)
     heddle_build_png()
   elseif("${name}" STREQUAL "Boost")
-    heddle_download(Boost SOURCES_ONLY)
-    add_library(Boost::headers INTERFACE IMPORTED)
-    target_include_directories(Boost::headers INTERFACE ${source_dir})
+    heddle_download_headers(Boost Boost::headers)
+  elseif("${name}" STREQUAL "Eigen3")
+    heddle_download_headers(Eigen3 Eigen3::Eigen)
   elseif("${name}" STREQUAL "CCCL")
     heddle_download(CCCL SOURCES_ONLY)
     find_package(CCCL CONFIG REQUIRED PATHS ${source_dir}/lib/cmake/cccl NO_DEFAULT_PATH)

@@ -35,6 +35,7 @@ if(HEDDLE_HAS_CUDA)
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
   set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
   set(CMAKE_CUDA_STANDARD 20)
+  set(CMAKE_CUDA_USE_RESPONSE_FILE_FOR_INCLUDES OFF)  # so that compile_commands.json is whole
   message(STATUS "heddle: CPU and CUDA back ends, for architectures ${CMAKE_CUDA_ARCHITECTURES}")
 else()
   message(STATUS "heddle: CPU back end only (the CUDA one needs toolkit 13.0 or later)")

@@ -19,7 +19,15 @@ heddle_sources(heddle
   primitives/choose_count_strategy.cpp
   primitives/cpu_sort.cpp
   primitives/dropped.cu
-  primitives/sorted_runs.cu)
+  primitives/prefix_sum.cu
+  primitives/sort_pairs.cu
+  primitives/sorted_runs.cu
+  spmv/by_row.cu
+  spmv/check.cu
+  spmv/plan.cu
+  spmv/scattered.cu
+  spmv/spmv.cpp
+  spmv/to_csr.cu)
 set_target_properties(heddle PROPERTIES POSITION_INDEPENDENT_CODE ON)
 set_source_files_properties(primitives/cpu_sort.cpp PROPERTIES
   COMPILE_DEFINITIONS THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP)
@@ -29,24 +37,33 @@ target_compile_definitions(heddle PUBLIC HEDDLE_HAS_CUDA=$<BOOL:${HEDDLE_HAS_CUD
 target_link_libraries(heddle PUBLIC CCCL::CCCL Thrust::Thrust OpenMP::OpenMP_CXX)
 
 if(HEDDLE_HAS_CUDA)
-  heddle_sources(heddle core/cuda_pool.cpp core/cuda_runtime.cpp core/stream_cache.cpp)
+  heddle_sources(heddle
+    core/cuda_pool.cpp
+    core/cuda_runtime.cpp
+    core/stream_cache.cpp
+    spmv/plan/cached_columns.cu
+    spmv/plan/compressed_matrix.cu
+    spmv/plan/diagonal_layout.cu
+    spmv/plan/stream_layout.cu
+    spmv/plan/value_table.cu)
   target_link_libraries(heddle PUBLIC CUDA::cudart_static)
   target_compile_options(heddle PUBLIC $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda -Xcompiler=${OpenMP_CXX_FLAGS}>)
 else()
   heddle_sources(heddle core/no_cuda.cpp)
+  target_compile_definitions(heddle PUBLIC THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP)
 endif()
 
 if(HEDDLE_BUILD_COMMAND OR HEDDLE_BUILD_TESTS OR HEDDLE_BUILD_BENCHMARKS)
   add_library(heddle_datasets STATIC)
-  heddle_sources(heddle_datasets datasets/keys.cpp)
+  heddle_sources(heddle_datasets datasets/keys.cpp datasets/nearest_neighbours.cpp datasets/sparse.cpp)
   target_link_libraries(heddle_datasets PUBLIC heddle)
+  heddle_require(fmt)
+  heddle_require(PNG)
+  add_subdirectory(io)
 endif()
 
 if(HEDDLE_BUILD_COMMAND OR HEDDLE_BUILD_TESTS)
   heddle_require(CLI11)
-  heddle_require(fmt)
   heddle_require(nlohmann_json)
-  heddle_require(PNG)
-  add_subdirectory(io)
   add_subdirectory(cli)
 endif()

@@ -5,16 +5,24 @@ add_executable(heddle_tests)
 heddle_sources(heddle_tests
   cli/demo_test.cpp
   cli/histogram_test.cpp
+  cli/spmv_test.cpp
   compare/compare_test.cpp
   core/buffer_test.cpp
   core/context_test.cpp
   histogram/arguments_test.cpp
   histogram/counts_test.cpp
   histogram/edge_cases_test.cpp
+  io/csv_test.cpp
   io/file_test.cpp
+  io/matrix_market_test.cpp
   io/npy_test.cpp
   io/png_test.cpp
   primitives/count_test.cu
+  primitives/scatter_reduce_test.cu
+  primitives/segmented_reduce_test.cu
+  spmv/plan_test.cpp
+  spmv/product_test.cpp
+  spmv/structure_test.cpp
   support/backends.cpp
   support/files.cpp)
 target_include_directories(heddle_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -13,6 +13,20 @@
 
 namespace heddle {
 
+namespace detail {
+
+/// Brings one element of an array in the context's memory to the host. Blocks.
+template <class T>
+T read(const context& ctx, span<const T> elements, std::size_t index) {
+  if (index >= elements.size()) throw argument_error("there is no element ", index, " among ", elements.size());
+  T value{};
+  ctx.copy_bytes(&value, elements.data() + index, sizeof(T));
+  ctx.synchronize();
+  return value;
+}
+
+}  // namespace detail
+
 /// Allocated and freed in the order of the context's stream. Move-only.
 template <class T>
 class buffer {
@@ -29,6 +43,12 @@ class buffer {
     if (size != 0) data_ = static_cast<T*>(context_.memory()->allocate(size_bytes(), context_.stream()));
   }
 
+  static buffer zeros(const context& ctx, std::size_t size) {
+    buffer result(ctx, size);
+    ctx.fill_bytes(result.data_, 0, result.size_bytes());
+    return result;
+  }
+
   /// A copy of a host range. Blocks.
   template <contiguous Range>
   buffer(context ctx, const Range& host) : buffer(std::move(ctx), host.size()) {
@@ -36,7 +56,8 @@ class buffer {
   }
 
   // The context is copied so that `other` stays a usable, empty buffer.
-  buffer(buffer&& other) noexcept : buffer(other.context_, 0) { swap(other); }
+  // NOLINTNEXTLINE(performance-move-constructor-init)
+  buffer(buffer&& other) noexcept : context_(other.context_) { swap(other); }
 
   buffer& operator=(buffer&& other) noexcept {
     buffer(std::move(other)).swap(*this);
@@ -57,6 +78,9 @@ class buffer {
 
   /// Blocks until earlier work on the context, and the copy, are done.
   void copy_to(span<T> host) const { copy(host.data(), data_, host.size()); }
+
+  /// One element. Blocks, as `copy_to` does.
+  T read(std::size_t index) const { return detail::read(context_, span<const T>(data_, size_), index); }
 
   /// Blocks, as `copy_to` does.
   std::vector<T> to_vector() const {

@@ -50,6 +50,17 @@ span<element_of<Range>> as_span(Range&& range) {
   return {detail::raw_pointer(range.data()), static_cast<std::size_t>(range.size())};
 }
 
+/// A function parameter that takes any contiguous range of `T`. It never takes part in deducing `T`.
+template <class T>
+struct any_range_of : span<T> {
+  template <contiguous Range>
+    requires std::is_convertible_v<element_of<Range> (*)[], T (*)[]>
+  any_range_of(Range&& range) : span<T>(as_span(range)) {}
+};
+
+template <class T>
+using array_ref = std::type_identity_t<any_range_of<T>>;
+
 /// Views all of `range` as `rows` x `columns`.
 template <contiguous Range>
 matrix_view<element_of<Range>> as_matrix(Range&& range, std::size_t rows, std::size_t columns) {
@@ -69,6 +80,11 @@ struct named_bytes {
   const void* data;
   std::size_t size;
 };
+
+template <class T>
+named_bytes bytes_of(std::string_view name, span<T> elements) {
+  return {name, elements.data(), elements.size_bytes()};
+}
 
 inline void require_disjoint(const named_bytes& first, const named_bytes& second) {
   const auto a = reinterpret_cast<std::uintptr_t>(first.data);

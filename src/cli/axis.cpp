@@ -10,7 +10,7 @@
 namespace heddle::cli {
 
 axis plan_axis(const io::path& file, any_span values, std::optional<std::size_t> bins) {
-  if (values.type().kind == number_kind::floating_point) {
+  if (!values.type().is_integer()) {
     throw io::file_error(file, "it holds ", name(values.type()), " values, but the histogram takes integers");
   }
   axis plan = visit(values.type(), [&]<class T>(T) {

@@ -74,6 +74,7 @@ void run_histogram(const histogram_arguments& arguments, const console& streams)
   const std::size_t bins = input.bins.front() * (rank == 2 ? input.bins.back() : 1);
   const context ctx = common.make_context(false);
   std::vector<staged_array> columns;
+  columns.reserve(rank);
   for (const io::array& column : input.columns) columns.emplace_back(ctx, column.elements());
   buffer<std::uint64_t> counts(ctx, bins);
   const auto count = [&](std::size_t size, const histogram_options& options) {

@@ -9,9 +9,11 @@
 #include <CLI/CLI.hpp>
 
 #include <heddle/count_strategy.hpp>
+#include <heddle/spmv.hpp>
 
 #include "cli/demo.hpp"
 #include "cli/histogram.hpp"
+#include "cli/spmv.hpp"
 
 namespace heddle::cli {
 namespace {
@@ -85,6 +87,15 @@ void add_histogram(CLI::App& app, const console& streams) {
                              "Write the counts to .npy or .csv, or a heat map to .png");
 }
 
+void add_spmv(CLI::App& app, const console& streams) {
+  const subcommand spmv(app, "spmv", "Multiply a sparse matrix by a vector", streams, run_spmv);
+  auto& options = *spmv.options;
+  spmv.parser.add_option("MATRIX", options.matrix, "A Matrix Market file")->required();
+  spmv.parser.add_option("X", options.x, "The vector, in .npy, .csv or .mtx (default: all ones)");
+  spmv.parser.add_flag("--transpose", options.transpose, "Multiply by the transposed matrix");
+  add_common<spmv_strategy>(spmv.parser, options.common, "Write the product to .npy or .csv");
+}
+
 int complain(std::ostream& err, std::string message, int status) {
   // File names and contents end up in messages, and must not add lines or steer the terminal.
   std::ranges::replace_if(message, [](unsigned char c) { return std::iscntrl(c) != 0; }, '?');
@@ -101,6 +112,7 @@ int run(const std::vector<std::string>& arguments, std::ostream& out, std::ostre
   app.require_subcommand(0, 1);
   add_demo(app, streams);
   add_histogram(app, streams);
+  add_spmv(app, streams);
 
   try {
     app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));

@@ -15,7 +15,7 @@ namespace heddle::detail {
 /// halves the number of kernels.
 template <class Visitor>
 void visit_as_unsigned(std::string_view argument, element_type type, Visitor visitor) {
-  if (type.kind == number_kind::floating_point) throw argument_error(argument, " holds ", name(type), ", not integers");
+  if (!type.is_integer()) throw argument_error(argument, " holds ", name(type), ", not integers");
   visit_among<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>({number_kind::unsigned_integer, type.bytes},
                                                                          visitor);
 }

@@ -28,4 +28,12 @@ struct array {
   any_span elements() const { return {bytes.data(), bytes.size() / type.bytes, type}; }
 };
 
+/// Complex elements as twice as many real ones; any others as they are.
+any_span parts_of(any_span elements);
+
+/// The parts of the elements, converted.
+std::vector<double> to_doubles(any_span elements);
+
+array array_of(const std::vector<double>& values, io::shape extents);
+
 }  // namespace heddle::io

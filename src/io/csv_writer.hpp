@@ -7,6 +7,7 @@
 namespace heddle::io {
 
 /// Numbers only, each of which reads back exactly: a matrix row or a vector element per line.
+/// A complex number takes two cells.
 void write_csv(std::ostream& out, const array_view& data);
 
 }  // namespace heddle::io

@@ -49,6 +49,14 @@ std::string input_file::read_string(std::size_t bytes, std::string_view what) {
   return text;
 }
 
+std::string read_text(const path& file) {
+  input_file in(file);
+  std::string text = in.read_string(in.remaining(), "the text");
+  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+  if (text.find('\0') != std::string::npos) throw file_error(file, "it is not UTF-8 text; it may be UTF-16 or compressed");
+  return text;
+}
+
 void replace_file(const path& file, const std::function<void(std::ostream&)>& write) {
   std::error_code failure;
   const path target = fs::weakly_canonical(file, failure);  // through a link, not over it

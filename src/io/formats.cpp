@@ -1,6 +1,8 @@
 #include "io/formats.hpp"
 
+#include "io/csv_reader.hpp"
 #include "io/csv_writer.hpp"
+#include "io/matrix_market.hpp"
 #include "io/heat_map.hpp"
 #include "io/npy.hpp"
 #include "io/png.hpp"
@@ -26,11 +28,18 @@ writer writer_for(const path& file, std::size_t rank) {
 
 }  // namespace
 
+bool is_table(const path& file) {
+  const std::string extension = extension_of(file);
+  return extension == ".csv" || extension == ".tsv" || extension == ".txt";
+}
+
 array read_array(const path& file) {
   const std::string extension = extension_of(file);
   if (extension == ".npy") return read_npy(file);
   if (extension == ".png") return read_png(file);
-  throw file_error(file, "cannot tell its format; the name should end in .npy or .png");
+  if (extension == ".mtx") return read_matrix_market(file).to_dense(file);
+  if (is_table(file)) return read_csv(file);
+  throw file_error(file, "cannot tell its format; the name should end in .npy, .csv, .png or .mtx");
 }
 
 void require_writable(const path& file, std::size_t rank) {

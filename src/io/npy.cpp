@@ -54,8 +54,9 @@ class header {
       if (is('u') || (is('b') && bytes == 1)) return {number_kind::unsigned_integer, bytes};
       if (is('i')) return {number_kind::signed_integer, bytes};
       if (is('f') && bytes >= 4) return {number_kind::floating_point, bytes};
+      if (code == 'c' + std::to_string(2 * bytes) && bytes >= 4) return {number_kind::complex, 2 * bytes};
     }
-    throw file_error(file_, "its element type '", code.substr(0, 16), "' is not an integer, float32 or float64");
+    throw file_error(file_, "its element type '", code.substr(0, 16), "' is not an integer, or a real or complex number of 32- or 64-bit floats");
   }
 
   io::shape shape() const {
@@ -93,7 +94,7 @@ class header {
 };
 
 void swap_bytes(array& data) {
-  const auto width = static_cast<std::ptrdiff_t>(data.type.bytes);
+  const auto width = static_cast<std::ptrdiff_t>(parts_of(data.elements()).type().bytes);
   for (auto at = data.bytes.begin(); at != data.bytes.end(); at += width) std::reverse(at, at + width);
 }
 

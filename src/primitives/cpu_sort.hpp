@@ -9,4 +9,8 @@ namespace heddle::detail {
 template <class Key>
 void sort_keys(const cpu_executor& exec, span<Key> keys);
 
+/// Stable. Compiled for the types that `sort_pairs` is.
+template <class Key, class Payload>
+void sort_by_key(const cpu_executor& exec, span<Key> keys, span<Payload> payloads);
+
 }  // namespace heddle::detail

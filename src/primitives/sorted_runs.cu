@@ -37,7 +37,7 @@ constexpr unsigned bins_per_warp = warp_size - 1;  // the last lane only finds t
 
 template <class Key>
 __global__ void __launch_bounds__(threads) add_runs_kernel(const Key* sorted, std::uint32_t size, count_span counts) {
-  const unsigned lane = threadIdx.x % warp_size;
+  const unsigned lane = lane_index();
   const std::uint32_t bin = (blockIdx.x * threads + threadIdx.x) / warp_size * bins_per_warp + lane;
   const auto start = static_cast<std::uint32_t>(thrust::lower_bound(thrust::seq, sorted, sorted + size, bin) - sorted);
   const std::uint32_t length = __shfl_down_sync(all_lanes, start, 1) - start;

@@ -57,7 +57,7 @@ TEST_CASE("a bad .npy is refused with its cause", "[io]") {
   refuses(npy(header("'<i4'", "(1000000000000,)"), "abcd"), "promises");
   refuses(npy(header("'<i4'", "(4611686018427387905,)"), "abcd"), "promises");
   refuses(npy(header("'<i4'", "(-1,)"), "abcd"), "'shape'");
-  refuses(npy(header("'<c8'", "(1,)"), "abcdefgh"), "'c8'");
+  refuses(npy(header("'<f2'", "(1,)"), "ab"), "'f2'");
   refuses(npy(header("'|O'", "(1,)"), "x"), "'O'");
   refuses(npy(header("[('x', '<i4')]", "(1,)"), "abcd"), "records");
   refuses(npy("{'descr': '<i4', 'shape': (1,)}", "abcd"), "'fortran_order'");

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstring>
 #include <functional>
 #include <memory>
 #include <utility>
@@ -79,7 +80,13 @@ buffer<T> poisoned(const context& ctx, std::size_t size) {
 /// The first place where two vectors differ, or -1. A failure then prints a number, not millions of them.
 template <class A, class B>
 std::ptrdiff_t first_difference(const std::vector<A>& actual, const std::vector<B>& expected) {
-  const auto [at, other] = std::ranges::mismatch(actual, expected, [](A x, B y) { return std::cmp_equal(x, y); });
+  const auto [at, other] = std::ranges::mismatch(actual, expected, [](const A& x, const B& y) {
+    if constexpr (std::is_integral_v<A> && std::is_integral_v<B>) {
+      return std::cmp_equal(x, y);
+    } else {
+      return std::memcmp(&x, &y, sizeof(A)) == 0 || (x != x && y != y);  // NOLINT: the same bits, or both NaN
+    }
+  });
   return at == actual.end() && other == expected.end() ? -1 : at - actual.begin();
 }
 

@@ -17,6 +17,21 @@ HEDDLE_HOST_DEVICE constexpr T round_up(T value, std::type_identity_t<T> multipl
   return ceil_div(value, multiple) * multiple;
 }
 
+/// The least index in [first, last) where `reached` holds, or `last`. Once true, `reached` must stay true.
+HEDDLE_CALLS_EITHER_SIDE
+template <class Index, class Predicate>
+HEDDLE_HOST_DEVICE Index first_where(Index first, std::type_identity_t<Index> last, Predicate reached) {
+  while (first < last) {
+    const Index middle = first + (last - first) / 2;
+    if (reached(middle)) {
+      last = middle;
+    } else {
+      first = middle + 1;
+    }
+  }
+  return first;
+}
+
 struct index_range {
   std::size_t first;
   std::size_t size;

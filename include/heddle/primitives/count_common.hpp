@@ -28,11 +28,7 @@ bool check_count(const context& ctx, const Samples& samples, count_span counts) 
     throw argument_error("counts holds at most ", counts.max_count(), " a bin, but there are ", samples.size,
                          " samples; use 64-bit counts");
   }
-  ctx.require_reachable("counts", counts.address(), counts.size_bytes());
-  for_each_array(samples, [&](const named_bytes& input) {
-    ctx.require_reachable(input.name, input.data, input.size);
-    require_disjoint(input, bytes_of(counts));
-  });
+  check_memory(ctx, samples, bytes_of(counts));
   return counts.size() != 0;
 }
 

@@ -7,10 +7,12 @@
 #include <cstdint>
 #include <string>
 #include <type_traits>
+#include <utility>
 
 #include <cuda/std/iterator>
 #include <cuda/std/tuple>
 
+#include <heddle/context.hpp>
 #include <heddle/detail/host_device.hpp>
 #include <heddle/error.hpp>
 #include <heddle/view.hpp>
@@ -25,6 +27,19 @@ struct sample_columns {
 
   std::size_t size;
   cuda::std::tuple<Iterators...> columns;
+
+  /// Calls `functor` on one sample.
+  HEDDLE_CALLS_EITHER_SIDE
+  template <class Functor>
+  HEDDLE_HOST_DEVICE auto apply(const Functor& functor, std::size_t index) const {
+    return apply(functor, static_cast<std::ptrdiff_t>(index), std::index_sequence_for<Iterators...>());
+  }
+
+  HEDDLE_CALLS_EITHER_SIDE
+  template <class Functor, std::size_t... Column>
+  HEDDLE_HOST_DEVICE auto apply(const Functor& functor, std::ptrdiff_t index, std::index_sequence<Column...>) const {
+    return functor(cuda::std::get<Column>(columns)[index]...);
+  }
 
   sample_columns subrange(std::size_t first, std::size_t count) const {
     const auto offset = static_cast<std::ptrdiff_t>(first);
@@ -52,6 +67,16 @@ void for_each_array(const Samples& samples, Visitor visit) {
     if constexpr (std::is_pointer_v<Iterator>) visit(named_bytes{name, column, samples.size * sizeof(*column)});
   };
   cuda::std::apply([&](const auto&... column) { (visit_column(column), ...); }, samples.columns);
+}
+
+/// Checks that the back end can reach the columns and the output, and that the output overlaps no column.
+template <class Samples>
+void check_memory(const context& ctx, const Samples& samples, const named_bytes& output) {
+  ctx.require_reachable(output.name, output.data, output.size);
+  for_each_array(samples, [&](const named_bytes& input) {
+    ctx.require_reachable(input.name, input.data, input.size);
+    require_disjoint(input, output);
+  });
 }
 
 /// Calls `visit` on consecutive pieces of at most `most` samples; on one empty piece if there are no samples.

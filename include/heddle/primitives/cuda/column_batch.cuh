@@ -7,6 +7,8 @@
 
 #include <cuda/std/iterator>
 
+#include <heddle/primitives/cuda/lane_items.cuh>
+
 namespace heddle::detail {
 
 /// Items past the end repeat the last one. Without a branch per item, all the loads are in flight together.
@@ -34,21 +36,21 @@ class column_batch {
   cuda::std::iter_value_t<Iterator> items_[Items];
 };
 
-/// Numbers in memory are loaded as vectors, and narrow ones stay packed until they are used.
+/// Numbers in memory are loaded as vectors where they are aligned, and narrow ones as whole words where they are not.
 template <class T, int Items>
   requires std::is_arithmetic_v<T> && (Items * sizeof(T) % sizeof(std::uint32_t) == 0)
 class column_batch<const T*, Items> {
  public:
   __device__ void load(const T* column, std::uint32_t first, std::uint32_t size) {
     skew_bits_ = 0;
-    if (reinterpret_cast<std::uintptr_t>(column) % sizeof(vector) == 0 && first + Items <= size) [[likely]] {
-      load_vectors(column + first);
+    if (reinterpret_cast<std::uintptr_t>(column) % sizeof(typename items_type::vector) == 0 && first + Items <= size) [[likely]] {
+      items_.load(column + first);
     } else if (per_word > 1 && first >= per_word && first + Items + per_word <= size) {
       load_covering_words(column + first);
     } else {
       T items[Items];
       load_clamped(column, first, size, items);
-      memcpy(words_, items, bytes);
+      memcpy(items_.words, items, sizeof(items));
     }
   }
 
@@ -56,49 +58,31 @@ class column_batch<const T*, Items> {
   __device__ void finish() {
     if (per_word > 1 && skew_bits_ != 0) [[unlikely]] {
 #pragma unroll
-      for (int i = 0; i < word_count; ++i) words_[i] = __funnelshift_r(words_[i], words_[i + 1], skew_bits_);
+      for (int i = 0; i < word_count; ++i) {
+        items_.words[i] = __funnelshift_r(items_.words[i], i + 1 < word_count ? items_.words[i + 1] : last_word_, skew_bits_);
+      }
     }
   }
 
-  __device__ T operator[](int i) const {
-    T item;
-    if constexpr (per_word > 1) {
-      // One PRMT that fills with zeros, where the compiler would shift and mask.
-      const std::uint32_t selector = sizeof(T) == 1 ? 0x4440 + i % 4 : 0x4410 + i % 2 * 0x22;
-      const std::uint32_t bits = __byte_perm(words_[i / per_word], 0, selector);
-      __builtin_assume(bits < 1U << 8 * sizeof(T));
-      item = static_cast<T>(bits);
-    } else {
-      memcpy(&item, &words_[i * sizeof(T) / sizeof(std::uint32_t)], sizeof(T));
-    }
-    return item;
-  }
+  __device__ T operator[](int i) const { return items_[i]; }
 
  private:
+  using items_type = lane_items<T, Items>;
   static constexpr int per_word = sizeof(std::uint32_t) / sizeof(T);
-  static constexpr unsigned bytes = Items * sizeof(T);
-  static constexpr int word_count = bytes / sizeof(std::uint32_t);
-  using vector = std::conditional_t<word_count == 1, std::uint32_t, std::conditional_t<word_count == 2, uint2, uint4>>;
+  static constexpr int word_count = items_type::word_count;
 
-  __device__ void load_vectors(const T* items) {
-    vector vectors[bytes / sizeof(vector)];
-#pragma unroll
-    for (unsigned i = 0; i < bytes / sizeof(vector); ++i) {
-      vectors[i] = __ldcs(reinterpret_cast<const vector*>(items) + i);  // streamed, to leave L2 to the counters
-    }
-    memcpy(words_, vectors, bytes);
-  }
-
-  // Reads the aligned words that cover the items; the caller has checked that they lie inside the column.
+  // The caller has checked that these aligned words lie inside the column.
   __device__ void load_covering_words(const T* items) {
     const auto skew = static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(items) % sizeof(std::uint32_t));
     const auto* aligned = reinterpret_cast<const std::uint32_t*>(reinterpret_cast<const char*>(items) - skew);
 #pragma unroll
-    for (int i = 0; i <= word_count; ++i) words_[i] = __ldg(aligned + i);
+    for (int i = 0; i < word_count; ++i) items_.words[i] = __ldg(aligned + i);
+    last_word_ = __ldg(aligned + word_count);
     skew_bits_ = 8 * skew;
   }
 
-  std::uint32_t words_[word_count + 1];
+  items_type items_;
+  std::uint32_t last_word_;
   std::uint32_t skew_bits_;
 };
 

@@ -33,7 +33,7 @@ class wide_counters {
   template <int Items>
   __device__ void add(const std::uint32_t (&keys)[Items]) {
 #pragma unroll
-    for (const std::uint32_t key : keys) atomicAdd(words_ + slice_.slot_of(key, threadIdx.x % warp_size), 1);
+    for (const std::uint32_t key : keys) atomicAdd(words_ + slice_.slot_of(key, lane_index()), 1);
   }
 
   __device__ void merge_into(count_span counts) const {

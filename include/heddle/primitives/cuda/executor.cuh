@@ -17,6 +17,11 @@ namespace heddle {
 inline constexpr unsigned warp_size = 32;
 inline constexpr unsigned all_lanes = 0xffffffff;
 
+/// The calling thread's place in its warp, for blocks of one dimension.
+__device__ inline unsigned lane_index() {
+  return threadIdx.x % warp_size;
+}
+
 struct launch_shape {
   dim3 blocks;
   unsigned threads;
@@ -39,14 +44,19 @@ class cuda_executor {
     return static_cast<unsigned>(std::clamp<std::size_t>(tiles, 1, multiprocessors() * blocks_per_multiprocessor));
   }
 
+  /// The most blocks of `kernel` that a cooperative launch can have.
+  template <class Kernel>
+  unsigned resident_blocks(Kernel kernel, const launch_shape& shape) const {
+    allow_shared_memory(reinterpret_cast<const void*>(kernel), shape.shared_bytes);
+    int each = 0;
+    detail::check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, static_cast<int>(shape.threads), shape.shared_bytes),
+                       "find a kernel's occupancy");
+    return multiprocessors() * static_cast<unsigned>(each);
+  }
+
   template <class... Parameters, class... Arguments>
   void launch(void (*kernel)(Parameters...), const launch_shape& shape, const Arguments&... arguments) const {
-    if (shape.shared_bytes > shared_memory()) {
-      throw unsupported_error("a kernel needs ", shape.shared_bytes, " bytes of shared memory but has ",
-                              shared_memory());
-    }
-    if (shape.shared_bytes > default_shared_bytes) allow_all_shared_memory(reinterpret_cast<const void*>(kernel));
-
+    allow_shared_memory(reinterpret_cast<const void*>(kernel), shape.shared_bytes);
     cudaLaunchAttribute attribute{};
     attribute.id = cudaLaunchAttributeCooperative;
     attribute.val.cooperative = shape.cooperative ? 1 : 0;
@@ -72,8 +82,12 @@ class cuda_executor {
     return ctx.hardware().device;
   }
 
-  // The device's maximum, not the launch's need: the attribute belongs to the kernel, which other threads launch too.
-  void allow_all_shared_memory(const void* kernel) const {
+  void allow_shared_memory(const void* kernel, std::size_t bytes) const {
+    if (bytes > shared_memory()) {
+      throw unsupported_error("a kernel needs ", bytes, " bytes of shared memory but has ", shared_memory());
+    }
+    if (bytes <= default_shared_bytes) return;
+    // The device's maximum, not this launch's need: the attribute belongs to the kernel, which other threads launch too.
     int most = 0;
     detail::check_cuda(cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, device_of(context_)),
                        "read the device's shared memory");

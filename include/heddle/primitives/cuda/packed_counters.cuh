@@ -38,7 +38,7 @@ class packed_counters {
     static_assert(Items * count_tuning::block_threads < packed_layout::carry);
     shared_address counters[Items];
 #pragma unroll
-    for (int i = 0; i < Items; ++i) counters[i] = address_of(0) + 2 * layout_.slice.slot_of(keys[i], lane());
+    for (int i = 0; i < Items; ++i) counters[i] = address_of(0) + 2 * layout_.slice.slot_of(keys[i], lane_index());
 
     // Different items of neighbouring lanes, so that the test sees both random repeats and runs.
     const bool repeats = counters[0] == __shfl_xor_sync(all_lanes, counters[1], 1);
@@ -78,7 +78,6 @@ class packed_counters {
   static constexpr std::uint32_t top_bits = packed_layout::carry * 0x10001;
   static constexpr std::uint32_t copies = packed_layout::copies_per_hot_counter;
 
-  __device__ static unsigned lane() { return threadIdx.x % warp_size; }
   __device__ static int lanes_where(bool condition) { return __popc(__ballot_sync(all_lanes, condition)); }
   __device__ static bool has_carry(std::uint32_t word) { return (word & top_bits) != 0; }
 
@@ -125,7 +124,7 @@ class packed_counters {
   __device__ shared_address own_copy_if_hot(shared_address counter) const {
     const std::uint32_t offset = tag_offset(counter);
     const bool is_hot = shared_load(address_of(layout_.tags()) + offset) == counter;
-    return is_hot ? address_of(layout_.copies() + lane()) + offset * copies : counter;
+    return is_hot ? address_of(layout_.copies() + lane_index()) + offset * copies : counter;
   }
 
   /// The slot that a counter, or a copy of one, counts for.
@@ -144,7 +143,7 @@ class packed_counters {
     std::uint32_t sum = 0;
 #pragma unroll
     for (unsigned i = 0; i < copies; ++i) {
-      sum += shared_[layout_.copies() + entry * copies + (i ^ lane())];  // each lane in its own bank
+      sum += shared_[layout_.copies() + entry * copies + (i ^ lane_index())];  // each lane in its own bank
     }
     add_to_slot(counts, layout_.slice, slot_of(hot), sum);
   }

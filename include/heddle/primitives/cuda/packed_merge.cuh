@@ -49,16 +49,15 @@ class packed_merge {
   }
 
  private:
-  __device__ static unsigned lane() { return threadIdx.x % warp_size; }
   __device__ static unsigned warp() { return threadIdx.x / warp_size; }
 
   __device__ uint4* scratch_of(unsigned segment, unsigned block) const {
-    return scratch_ + (segment * gridDim.x + block) * warp_size + lane();
+    return scratch_ + (segment * gridDim.x + block) * warp_size + lane_index();
   }
 
   /// A lane's four words in one half of the segment-sized area at `index`.
   __device__ uint4& words_of(unsigned index, unsigned half) const {
-    return reinterpret_cast<uint4*>(shared_ + index * segment_words)[half * warp_size + lane()];
+    return reinterpret_cast<uint4*>(shared_ + index * segment_words)[half * warp_size + lane_index()];
   }
 
   // A warp interleaves the low bytes of the two halves of a segment.
@@ -76,7 +75,7 @@ class packed_merge {
     std::uint32_t pending = marks(a.x, b.x) | marks(a.y, b.y) << 1 | marks(a.z, b.z) << 2 | marks(a.w, b.w) << 3;
     for (; pending != 0; pending &= pending - 1) {
       const unsigned bit = __ffs(static_cast<int>(pending)) - 1;
-      const unsigned word = segment * segment_words + (bit / 16 * warp_size + lane()) * 4 + bit % 8;
+      const unsigned word = segment * segment_words + (bit / 16 * warp_size + lane_index()) * 4 + bit % 8;
       const unsigned half = bit / 8 % 2;
       add_to_slot(counts_, slice_, 2 * word + half, shared_[word] >> 16 * half & 0xff00);
     }

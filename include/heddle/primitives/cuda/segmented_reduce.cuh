@@ -1,0 +1,171 @@
+// Each resident warp finds its own stretch of the merge path and reduces it. After one barrier across the grid, the warp
+// where a split segment ends joins its pieces. So there is one launch, and the order of operations is fixed.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include <cooperative_groups.h>
+
+#include <heddle/primitives/cuda/executor.cuh>
+#include <heddle/primitives/cuda/warp_segments.cuh>
+#include <heddle/primitives/segments.hpp>
+
+#ifndef SEG_BLOCKS
+#define SEG_BLOCKS 2
+#endif
+#ifndef SEG_THREADS
+#define SEG_THREADS 512
+#endif
+namespace heddle {
+namespace detail {
+
+inline constexpr unsigned segmented_threads = SEG_THREADS;
+
+/// Narrows down where the path is after `steps`, trying 32 segments at once.
+class path_search {
+ public:
+  template <class Offset>
+  __device__ path_search(const segment_list<Offset>& list, std::int64_t steps)
+      : steps_(steps), low_(max(steps - list.items, std::int64_t{0})), high_(min(steps, list.count)) {}
+
+  __device__ bool done() const { return low_ == high_; }
+  __device__ path_point point() const { return {low_, steps_ - low_}; }
+
+  template <class Offset>
+  __device__ bool probe(const segment_list<Offset>& list) const {
+    const std::int64_t segment = low_ + (lane_index() + 1) * stride() - 1;
+    const std::int64_t end_step = first_step_of(list, min(segment + 1, high_));
+    return segment < high_ && end_step <= steps_;
+  }
+
+  __device__ void narrow(bool is_finished) {
+    const std::int64_t width = stride();
+    low_ += __popc(__ballot_sync(all_lanes, is_finished)) * width;
+    high_ = min(high_, low_ + width - 1);
+  }
+
+ private:
+  __device__ std::int64_t stride() const { return (high_ - low_) / warp_size + 1; }
+
+  std::int64_t steps_;
+  std::int64_t low_;
+  std::int64_t high_;
+};
+
+template <class Offset, class Transform, class T, class Operator, class Output>
+__global__ void __launch_bounds__(segmented_threads, SEG_BLOCKS)
+    segmented_reduce_kernel(segment_list<Offset> list, std::int64_t steps_per_warp, Transform transform,
+                            reduction<T, Operator> reduce, Output output, T* heads, T* tails) {
+  using reducer_type = warp_segments<T, Operator>;
+  extern __shared__ uint4 shared_memory[];
+  reducer_type reducer(reinterpret_cast<typename reducer_type::storage*>(shared_memory)[threadIdx.x / warp_size], reduce);
+  const int warp = static_cast<int>((blockIdx.x * blockDim.x + threadIdx.x) / warp_size);
+
+  // Find both ends of the stretch, with their loads in flight together.
+  path_search from(list, min(warp * steps_per_warp, path_length(list)));
+  path_search to(list, min((warp + 1) * steps_per_warp, path_length(list)));
+  while (!from.done() || !to.done()) {
+    const bool from_is_past = from.probe(list);
+    const bool to_is_past = to.probe(list);
+    from.narrow(from_is_past);
+    to.narrow(to_is_past);
+  }
+  const std::int64_t first_segment = from.point().segment;
+  const auto origin = static_cast<Offset>(from.point().item / warp_size * warp_size);  // so that loads are aligned
+  const stretch work{static_cast<int>(from.point().item - origin), static_cast<int>(to.point().item - origin),
+                     static_cast<int>(to.point().segment - first_segment)};
+  const Offset* const ends = list.offsets + first_segment + 1;
+  const auto first_warp = static_cast<int>(first_step_of(list, first_segment) / steps_per_warp);
+  const bool has_head = first_warp < warp && work.segments > 0;
+
+  const auto load = [&](int tile, T(&values)[reducer_type::items]) {
+    if (work.first == work.last) {
+      for (T& value : values) value = reduce.identity;
+      return;
+    }
+#pragma unroll
+    for (int i = 0; i < reducer_type::items; ++i) {
+      // Clamped, not skipped: without branches, the loads of all items are in flight together.
+      const int position = tile + i * warp_size + lane_index();
+      const int inside = min(max(position, work.first), work.last - 1);
+      const T value = transform(static_cast<Offset>(origin + inside));
+      values[i] = position == inside ? value : reduce.identity;
+    }
+    reducer.transpose(values);
+  };
+  const auto end_of = [&](int segment) { return static_cast<int>(ends[segment] - origin); };
+  const auto emit = [&](int segment, const T& result) {
+    if (segment == 0 && has_head) {
+      heads[warp] = result;
+    } else {
+      output(first_segment + segment, result);
+    }
+  };
+  const T tail = reducer.reduce(work, load, end_of, emit);
+  if (lane_index() == 0) tails[warp] = tail;
+
+  cooperative_groups::this_grid().sync();
+  if (has_head) {
+    const T result = join_split_segment(tails + first_warp, warp - first_warp, heads[warp], reduce);
+    if (lane_index() == warp_size - 1) output(first_segment, result);
+  }
+}
+
+template <class Offset, class Transform, class T, class Operator, class Output>
+__global__ void segmented_lanes_kernel(segment_list<Offset> list, unsigned lanes, Transform transform,
+                                       reduction<T, Operator> reduce, Output output) {
+  const std::int64_t segment = std::int64_t{blockIdx.x} * (blockDim.x / lanes) + threadIdx.x / lanes;
+  const unsigned member = threadIdx.x & (lanes - 1);
+  T result = reduce.identity;
+  if (segment < list.count) {
+    const std::int64_t last = list.offsets[segment + 1];
+#pragma unroll 4
+    for (std::int64_t item = std::int64_t{member} + list.offsets[segment]; item < last; item += lanes) {
+      result = reduce.combine(result, T(transform(static_cast<Offset>(item))));
+    }
+  }
+  result = combine_lanes_below(result, member, reduce.combine, lanes);
+  if (segment < list.count && member == lanes - 1) output(segment, result);
+}
+
+}  // namespace detail
+
+template <class Offset, class Transform, class T, class Operator, class Output>
+void segmented_reduce(const cuda_executor& exec, const segment_list<Offset>& list, Transform transform,
+                      reduction<T, Operator> reduce, Output output) {
+  using namespace detail;
+  check_memory(exec.context(), list);
+  if (list.count == 0) return;
+  const auto kernel = segmented_reduce_kernel<Offset, Transform, T, Operator, Output>;
+  constexpr std::size_t warp_bytes = sizeof(typename warp_segments<T, Operator>::storage);
+
+  // A stretch that fits one tile, with its lead-in to an aligned item, is the least worth a warp. Few warps are spread
+  // over all multiprocessors.
+  const std::size_t useful_warps = ceil_div(path_length(list), tile_shape<T>::size - warp_size);
+  const std::size_t most_warps = std::min<std::size_t>(segmented_threads / warp_size, exec.shared_memory() / warp_bytes);
+  const std::size_t block_warps = std::clamp<std::size_t>(ceil_div(useful_warps, exec.multiprocessors()), 1, most_warps);
+  launch_shape shape{{}, static_cast<unsigned>(block_warps * warp_size), block_warps * warp_bytes, true};
+  shape.blocks = static_cast<unsigned>(std::min<std::size_t>(ceil_div(useful_warps, block_warps), exec.resident_blocks(kernel, shape)));
+
+  const std::size_t warps = shape.blocks.x * block_warps;
+  if (path_length(list) / warps > INT32_MAX / 2) throw unsupported_error(list.items, " items are too many for one call");
+  buffer<T> pieces(exec.context(), 2 * warps);
+  exec.launch(kernel, shape, list, ceil_div(path_length(list), warps), transform, reduce, output, pieces.data(), pieces.data() + warps);
+}
+
+template <class Offset, class Transform, class T, class Operator, class Output>
+void segmented_reduce_by_lanes(const cuda_executor& exec, const segment_list<Offset>& list, unsigned lanes,
+                               Transform transform, reduction<T, Operator> reduce, Output output) {
+  using namespace detail;
+  check_lanes(lanes);
+  check_memory(exec.context(), list);
+  if (list.count == 0) return;
+  constexpr unsigned threads = 256;
+  const std::int64_t blocks = ceil_div(list.count, threads / lanes);
+  if (blocks > INT32_MAX) throw unsupported_error(list.count, " segments at ", lanes, " lanes each exceed a grid");
+  exec.launch(segmented_lanes_kernel<Offset, Transform, T, Operator, Output>, {static_cast<unsigned>(blocks), threads}, list,
+              lanes, transform, reduce, output);
+}
+
+}  // namespace heddle

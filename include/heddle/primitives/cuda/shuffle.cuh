@@ -1,0 +1,50 @@
+// Shuffles of any trivially copyable type across a whole warp.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+
+#include <heddle/detail/arithmetic.hpp>
+#include <heddle/primitives/cuda/executor.cuh>
+
+namespace heddle::detail {
+
+template <class T, class Shuffle>
+__device__ __forceinline__ T shuffle_words(T value, Shuffle shuffle) {
+  std::uint32_t words[ceil_div(sizeof(T), sizeof(std::uint32_t))] = {};
+  memcpy(words, static_cast<const void*>(&value), sizeof(T));
+#pragma unroll
+  for (std::uint32_t& word : words) word = shuffle(word);
+  memcpy(static_cast<void*>(&value), words, sizeof(T));
+  return value;
+}
+
+template <class T>
+__device__ __forceinline__ T from_lane(const T& value, unsigned lane) {
+  return shuffle_words(value, [=](std::uint32_t word) { return __shfl_sync(all_lanes, word, static_cast<int>(lane)); });
+}
+
+/// The first `distance` lanes keep their own value.
+template <class T>
+__device__ __forceinline__ T from_lane_below(const T& value, unsigned distance) {
+  return shuffle_words(value, [=](std::uint32_t word) { return __shfl_up_sync(all_lanes, word, distance); });
+}
+
+/// Combines, in order, the values from `reach` lanes below up to this lane's own.
+template <class T, class Operator>
+__device__ __forceinline__ T combine_lanes_below(T value, unsigned reach, const Operator& combine,
+                                                 unsigned max_lanes = warp_size) {
+#pragma unroll
+  for (unsigned distance = 1; distance < warp_size && distance < max_lanes; distance *= 2) {
+    const T below = from_lane_below(value, distance);
+    if (distance <= reach) value = combine(below, value);
+  }
+  return value;
+}
+
+/// How far below this lane the nearest of the lanes in `marked` is, this one included; as far as lane 0 if there is none.
+__device__ __forceinline__ unsigned distance_to_marked(std::uint32_t marked) {
+  return __clz(static_cast<int>((marked | 1) << (warp_size - 1 - lane_index())));
+}
+
+}  // namespace heddle::detail

@@ -1,0 +1,54 @@
+// An associative operator with its identity, and the common ones.
+#pragma once
+
+#include <cuda/std/functional>
+#include <cuda/std/limits>
+
+#include <heddle/detail/host_device.hpp>
+
+namespace heddle {
+
+template <class T, class Operator>
+struct reduction {
+  using value_type = T;
+
+  T identity;
+  Operator combine;
+};
+
+template <class T, class Operator>
+reduction(T, Operator) -> reduction<T, Operator>;
+
+struct lesser {
+  template <class T>
+  HEDDLE_HOST_DEVICE T operator()(const T& a, const T& b) const {
+    return b < a ? b : a;
+  }
+};
+
+template <class T>
+constexpr reduction<T, cuda::std::plus<>> sum_of() {
+  return {T{}, {}};
+}
+
+template <class T>
+constexpr reduction<T, lesser> minimum_of() {
+  using limits = cuda::std::numeric_limits<T>;
+  return {limits::has_infinity ? limits::infinity() : limits::max(), {}};
+}
+
+/// An output functor that stores result i in `to[i]`.
+template <class T>
+struct store_to {
+  T* to;
+
+  template <class Index>
+  HEDDLE_HOST_DEVICE void operator()(Index index, const T& value) const {
+    to[index] = value;
+  }
+};
+
+template <class T>
+store_to(T*) -> store_to<T>;
+
+}  // namespace heddle

@@ -1,0 +1,122 @@
+// Scatter-reduce by sorting: pack, sort by key, find each key's run, reduce the runs. One body serves both back ends.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+#include <heddle/primitives/for_each.hpp>
+#include <heddle/primitives/samples.hpp>
+#include <heddle/primitives/segmented_reduce.hpp>
+#include <heddle/primitives/sort_pairs.hpp>
+
+namespace heddle {
+namespace detail {
+
+/// Samples per sort, which bounds its scratch.
+inline constexpr std::size_t scatter_chunk = std::size_t{1} << 26;
+
+template <class Samples, class T>
+void check_scatter(const context& ctx, const Samples& samples, span<T> bins) {
+  if (bins.size() > INT32_MAX) throw argument_error("there are ", bins.size(), " bins; the limit is ", INT32_MAX);
+  check_memory(ctx, samples, bytes_of("bins", bins));
+}
+
+/// What travels through the sort: a value's bits if they fit, or else the sample's index.
+template <class T, class Samples, class Value>
+struct sort_payload {
+  static constexpr bool holds_value = sizeof(T) <= sizeof(std::uint64_t);
+  using type = std::conditional_t<holds_value && (sizeof(T) > sizeof(std::uint32_t)), std::uint64_t, std::uint32_t>;
+
+  Samples samples;
+  Value value;
+  T identity;
+  type* payloads;
+
+  HEDDLE_HOST_DEVICE void pack(std::size_t index) const {
+    type payload = holds_value ? 0 : static_cast<type>(index);
+    if constexpr (holds_value) {
+      const T item = samples.apply(value, index);
+      memcpy(&payload, static_cast<const void*>(&item), sizeof(T));
+    }
+    payloads[index] = payload;
+  }
+
+  HEDDLE_HOST_DEVICE T operator()(std::uint32_t position) const {
+    const type payload = payloads[position];
+    T item = identity;
+    if constexpr (holds_value) {
+      memcpy(static_cast<void*>(&item), &payload, sizeof(T));
+    } else {
+      item = samples.apply(value, payload);
+    }
+    return item;
+  }
+};
+
+/// A dropped sample gets the key after the last bin.
+template <class Payload, class Key>
+struct pack_pair {
+  Payload payload;
+  Key key;
+  std::uint32_t bins;
+  std::uint32_t* keys;
+
+  HEDDLE_HOST_DEVICE void operator()(std::size_t index) const {
+    const std::uint32_t bin = narrow_key(payload.samples.apply(key, index));
+    payload.pack(index);
+    keys[index] = bin < bins ? bin : bins;
+  }
+};
+
+template <class Key, class Offset>
+struct find_run_start {
+  const Key* sorted;
+  Offset size;
+  int shift;  ///< Keys are compared without this many low bits.
+  Offset* starts;
+
+  HEDDLE_HOST_DEVICE void operator()(std::size_t run) const {
+    starts[run] = first_where(Offset{0}, size, [&](Offset i) { return sorted[i] >> shift >= run; });
+  }
+};
+
+template <class T, class Operator>
+struct combine_into {
+  span<T> bins;
+  Operator combine;
+
+  HEDDLE_CALLS_EITHER_SIDE
+  HEDDLE_HOST_DEVICE void operator()(std::size_t bin, const T& value) const {
+    if (bin < bins.size()) bins[bin] = combine(bins[bin], value);
+  }
+};
+
+}  // namespace detail
+
+template <class Executor, class Samples, class Key, class Value, class T, class Operator>
+void scatter_by_sort(const Executor& exec, const Samples& samples, Key key, Value value, reduction<T, Operator> reduce,
+                     array_ref<T> bins) {
+  using namespace detail;
+  using payload_type = sort_payload<T, Samples, Value>;
+  const context& ctx = exec.context();
+  check_scatter(ctx, samples, bins);
+  if (samples.size == 0 || bins.empty()) return;
+  const auto runs = static_cast<std::uint32_t>(bins.size() + 1);
+
+  for_each_chunk(samples, scatter_chunk, [&](const Samples& chunk) {
+    const auto size = static_cast<std::uint32_t>(chunk.size);
+    buffer<std::uint32_t> keys(ctx, size);
+    buffer<typename payload_type::type> payloads(ctx, size);
+    const auto payload = [&] { return payload_type{chunk, value, reduce.identity, payloads.data()}; };
+    for_each_index(exec, size, pack_pair<payload_type, Key>{payload(), key, runs - 1, keys.data()});
+    sort_pairs(ctx, keys, payloads, bits_for(runs));
+
+    buffer<std::uint32_t> starts(ctx, std::size_t{runs} + 1);
+    for_each_index(exec, starts.size(), find_run_start<std::uint32_t, std::uint32_t>{keys.data(), size, 0, starts.data()});
+    segmented_reduce(exec, segments(starts, size), payload(), reduce, combine_into<T, Operator>{bins, reduce.combine});
+  });
+}
+
+}  // namespace heddle

@@ -1,0 +1,100 @@
+// The CSR product over any semiring, with any epilogue: a segmented reduce of products that are computed on demand.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include <heddle/primitives/segmented_reduce.hpp>
+#include <heddle/scalar.hpp>
+#include <heddle/sparse.hpp>
+
+namespace heddle {
+
+/// `multiply(entry, x[column])` gives the terms that `add` reduces.
+template <class Add, class Multiply>
+struct semiring {
+  Add add;
+  Multiply multiply;
+};
+
+template <class Add, class Multiply>
+semiring(Add, Multiply) -> semiring<Add, Multiply>;
+
+template <class T>
+constexpr auto plus_times() {
+  return semiring{sum_of<T>(), cuda::std::multiplies<>()};
+}
+
+/// A sum in which the identity of the minimum stays itself, so that it can mean "no path" among integers too.
+template <class T>
+struct path_sum {
+  T no_path = minimum_of<T>().identity;
+
+  HEDDLE_HOST_DEVICE T operator()(T a, T b) const { return a == no_path || b == no_path ? no_path : a + b; }
+};
+
+/// Shortest paths.
+template <class T>
+constexpr auto min_plus() {
+  return semiring{minimum_of<T>(), path_sum<T>()};
+}
+
+/// Reachability. Anything but zero is true.
+constexpr auto or_and() {
+  return semiring{reduction{false, cuda::std::logical_or<>()}, cuda::std::logical_and<>()};
+}
+
+namespace detail {
+
+/// Reads an element that is needed once, so that it does not push x out of the caches.
+template <class T>
+HEDDLE_HOST_DEVICE T load_streamed(const T* element) {
+#if defined(__CUDA_ARCH__) && !NOSTREAM
+  if constexpr (std::is_arithmetic_v<T> && sizeof(T) >= sizeof(float)) {
+    return __ldcs(element);
+  } else
+#endif
+  {
+    return *element;
+  }
+}
+
+template <class Value, class X, class Multiply>
+struct entry_product {
+  const std::int32_t* columns;
+  const Value* values;
+  const X* x;
+  Multiply multiply;
+
+  HEDDLE_CALLS_EITHER_SIDE
+  template <class Offset>
+  HEDDLE_HOST_DEVICE auto operator()(Offset entry) const {
+    return multiply(load_streamed(values + entry), x[load_streamed(columns + entry)]);
+  }
+};
+
+template <class T, class Offset, class X, class Multiply>
+entry_product<T, X, Multiply> products_of(const csr_view<T, Offset>& matrix, const X* x, Multiply multiply) {
+  return {matrix.column_indices.data(), matrix.values.data(), x, multiply};
+}
+
+template <class Offset>
+segment_list<Offset> rows_of(const csr_pattern<Offset>& matrix) {
+  return segments(matrix.row_offsets, matrix.column_indices.size());
+}
+
+}  // namespace detail
+
+/// Calls `epilogue(row, result)` once for each row; `store_to{y}` and `scale_into{y, alpha, beta}` are epilogues. What it
+/// writes must not overlap x.
+template <class Executor, class T, class Offset, contiguous X, class Semiring, class Epilogue>
+void semiring_spmv(const Executor& exec, const csr_view<T, Offset>& matrix, const X& x, Semiring ring,
+                   Epilogue epilogue) {
+  const auto vector = as_span(x);
+  detail::check_arrays(exec.context(), matrix);
+  detail::check_vector(exec.context(), "x", vector, matrix.columns);
+  segmented_reduce(exec, detail::rows_of(matrix), detail::products_of(matrix, vector.data(), ring.multiply), ring.add,
+                   epilogue);
+}
+
+}  // namespace heddle

@@ -1,0 +1,52 @@
+// The alpha and beta of y = alpha A x + beta y.
+#pragma once
+
+#include <type_traits>
+
+#include <heddle/context.hpp>
+#include <heddle/detail/host_device.hpp>
+
+namespace heddle {
+
+/// A value, or a pointer to one in the back end's memory, which is read when the work runs.
+template <class T>
+class scalar {
+ public:
+  template <class Value>
+    requires(!std::is_pointer_v<Value> && std::is_constructible_v<T, Value>)
+  constexpr scalar(const Value& value) : value_(static_cast<T>(value)) {}
+
+  constexpr scalar(const T* pointer) : pointer_(pointer) {}
+
+  HEDDLE_HOST_DEVICE T get() const { return pointer_ != nullptr ? *pointer_ : value_; }
+
+  void require_reachable(const context& ctx, std::string_view argument) const {
+    if (pointer_ != nullptr) ctx.require_reachable(argument, pointer_, sizeof(T));
+  }
+
+ private:
+  T value_{};
+  const T* pointer_ = nullptr;
+};
+
+/// The output functor of a product: y[i] = alpha sum + beta y[i]. Where beta is 0, y is not read.
+template <class T>
+struct scale_into {
+  T* y;
+  scalar<T> alpha = 1;
+  scalar<T> beta = 0;
+
+  /// beta y[i]
+  template <class Index>
+  HEDDLE_HOST_DEVICE T kept(Index i) const {
+    const T factor = beta.get();
+    return factor == T{} ? T{} : factor * y[i];
+  }
+
+  template <class Index>
+  HEDDLE_HOST_DEVICE void operator()(Index i, const T& sum) const {
+    y[i] = alpha.get() * sum + kept(i);
+  }
+};
+
+}  // namespace heddle

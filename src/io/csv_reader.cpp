@@ -1,0 +1,231 @@
+#include "io/csv_reader.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+#include <optional>
+
+#include "io/text.hpp"
+
+namespace heddle::io {
+namespace {
+
+using cells = std::vector<std::string_view>;
+
+/// Splits a line, without the empty cells that a spreadsheet pads it with. A space stands for any run of blanks.
+void split(std::string_view line, char separator, cells& result) {
+  result.clear();
+  while (!line.empty()) {
+    while (!line.empty() && is_blank(line.front()) && (line.front() != separator || separator == ' ')) line.remove_prefix(1);
+    std::size_t end = 0;
+    while (end < line.size() && line[end] == '"') end = std::min(line.find('"', end + 1), line.size() - 1) + 1;
+    end = std::min(line.find(separator, end), line.size());
+    std::string_view cell = trimmed(line.substr(0, end));
+    if (cell.size() >= 2 && cell.front() == '"' && cell.back() == '"') cell = trimmed(cell.substr(1, cell.size() - 2));
+    result.push_back(cell);
+    line.remove_prefix(std::min(end + 1, line.size()));
+  }
+  while (!result.empty() && result.back().empty()) result.pop_back();
+}
+
+std::optional<double> parse_with_either_mark(std::string_view cell) {
+  if (const auto value = parse_number<double>(cell)) return value;
+  std::string text(cell);
+  std::ranges::replace(text, ',', '.');
+  return parse_number<double>(text);
+}
+
+bool is_number(std::string_view cell) {
+  return parse_with_either_mark(cell).has_value();
+}
+
+bool is_whole(std::string_view cell) {
+  return parse_number<std::int64_t>(cell).has_value();
+}
+
+/// Whether a cell such as 1,234 could as well be a whole number with its thousands marked.
+bool could_be_grouped(std::string_view cell, char mark) {
+  if (cell.starts_with('-') || cell.starts_with('+')) cell.remove_prefix(1);
+  const std::size_t at = cell.find(mark);
+  return at >= 1 && at <= 3 && cell.size() == at + 4 && cell.front() != '0' && cell.find_first_of("eE") == std::string_view::npos;
+}
+
+/// The rows that have something in them.
+class row_reader {
+ public:
+  row_reader(const path& file, std::string_view text) : lines(file, text), separator(find_separator(lines)) {}
+
+  bool next(cells& row) {
+    while (const auto line = lines.next()) {
+      if (trimmed(*line).starts_with('#') && !trimmed(*line).starts_with("#N") && !line->ends_with('!')) continue;
+      split(*line, separator, row);
+      if (!row.empty()) return true;
+    }
+    return false;
+  }
+
+  line_reader lines;
+  char separator;
+
+ private:
+  /// Judged by the last line with a digit in it, which is no title. Commas lose a tie, since they may be decimal marks.
+  static char find_separator(line_reader all) {
+    std::string_view sample;
+    while (const auto line = all.next()) {
+      if (line->find_first_of("0123456789") != std::string_view::npos && !trimmed(*line).starts_with('#')) sample = *line;
+    }
+    cells row;
+    for (const char candidate : {';', '\t', ',', ' '}) {
+      split(sample, candidate, row);
+      const bool parts_it = row.size() > 1 || (candidate == ';' && sample.ends_with(';'));
+      if (parts_it && std::ranges::any_of(row, is_number)) return candidate;
+    }
+    return ',';
+  }
+};
+
+/// Collects cells into an array, and refuses decimal marks that can be read in two ways.
+class number_list {
+ public:
+  void add(std::string_view cell, std::size_t column, const line_reader& lines) {
+    const auto fault = [&](const auto&... parts) { return lines.fault("column ", column + 1, parts...); };
+    if (cell.empty()) throw fault(" is empty");
+    const auto value = parse_with_either_mark(cell);
+    if (!value) throw fault(" is ", in_quotes(cell), ", which is not a number");
+    reals_.push_back(*value);
+    if (const auto whole = integers_.size() + 1 == reals_.size() ? parse_number<std::int64_t>(cell) : std::nullopt) {
+      integers_.push_back(*whole);
+    }
+
+    const bool has_comma = cell.find(',') != std::string_view::npos;
+    saw_comma_ |= has_comma;
+    saw_point_ |= cell.find('.') != std::string_view::npos;
+    if (saw_comma_ && saw_point_) throw fault(" is ", in_quotes(cell), ", but an earlier number has the other decimal mark");
+    if (has_comma && !could_be_grouped(cell, ',')) comma_is_decimal_ = true;
+    if (has_comma && !comma_is_decimal_ && !doubt_) {
+      doubt_ = fault(" is ", in_quotes(cell), ", where the comma may mark decimals or thousands; write it with a point or without");
+    }
+  }
+
+  array finish(io::shape extents) const {
+    if (doubt_ && !comma_is_decimal_) throw file_error(*doubt_);
+    array result = array_of(reals_, std::move(extents));
+    if (integers_.size() == reals_.size() && !integers_.empty()) {
+      result.type = element_type_of<std::int64_t>;
+      std::memcpy(result.bytes.data(), integers_.data(), result.bytes.size());
+    }
+    return result;
+  }
+
+ private:
+  std::vector<double> reals_;
+  std::vector<std::int64_t> integers_;  ///< As long as every cell has been one.
+  bool saw_comma_ = false;
+  bool saw_point_ = false;
+  bool comma_is_decimal_ = false;
+  std::optional<file_error> doubt_;
+};
+
+/// Calls `visit(row)` on `row` and on each row after it, which are padded to `width` and may not be wider.
+template <class Visitor>
+std::size_t for_each_row(row_reader& rows, cells& row, std::size_t width, Visitor visit) {
+  std::size_t count = 0;
+  do {
+    if (row.size() > width) throw rows.lines.fault("it has ", row.size(), " cells, but the table has ", width, " columns");
+    row.resize(width);
+    visit(row);
+    ++count;
+  } while (rows.next(row));
+  return count;
+}
+
+/// Moves to the first row with a number in it. `header` gets the row before that, if there is one.
+void skip_to_numbers(const path& file, row_reader& rows, cells& row, cells& header) {
+  while (rows.next(row)) {
+    // "Run 3" or "Report, 2024" is a title; a row of data has no fewer numbers than other cells.
+    if (2 * std::ranges::count_if(row, is_number) > std::ranges::count_if(row, [](auto cell) { return !cell.empty(); })) return;
+    if (std::ranges::any_of(row, is_number) && (is_number(row.front()) || row.size() == header.size())) return;
+    header = row;
+  }
+  throw file_error(file, "it has no rows of numbers");
+}
+
+std::optional<std::size_t> find_column(const cells& header, const std::string& name, const line_reader& lines) {
+  const auto is_named = [wanted = lower_case(trimmed(name))](std::string_view cell) { return lower_case(cell) == wanted; };
+  if (std::ranges::count_if(header, is_named) > 1) throw lines.fault("more than one column is named ", in_quotes(name));
+  const auto found = std::ranges::find_if(header, is_named);
+  return found == header.end() ? std::nullopt : std::optional<std::size_t>(found - header.begin());
+}
+
+/// Moves past the header and returns the columns' places. Columns that are given by number need no header.
+std::vector<std::size_t> find_columns(const path& file, row_reader& rows, const std::vector<std::string>& names,
+                                      cells& header, cells& row) {
+  std::vector<std::size_t> places;
+  const auto is_place = [](const std::string& name) { return parse_number<std::size_t>(name).value_or(0) > 0; };
+  if (std::ranges::all_of(names, is_place)) {
+    for (const std::string& name : names) places.push_back(parse_number<std::size_t>(name).value_or(1) - 1);
+    skip_to_numbers(file, rows, row, header);
+    return places;
+  }
+  std::string missing = names.front();
+  while (places.size() < names.size()) {
+    if (!rows.next(header)) throw file_error(file, "no header row has a column named ", in_quotes(missing));
+    places.clear();
+    for (const std::string& name : names) {
+      const auto place = find_column(header, name, rows.lines);
+      if (!place && !places.empty()) missing = name;
+      if (!place) break;
+      places.push_back(*place);
+    }
+  }
+  if (!rows.next(row)) throw file_error(file, "it has no rows of numbers");
+  return places;
+}
+
+}  // namespace
+
+array read_csv(const path& file) {
+  const std::string text = read_text(file);
+  row_reader rows(file, text);
+  cells row;
+  cells header;
+  skip_to_numbers(file, rows, row, header);
+
+  // Empty columns on the left are a margin.
+  const auto margin = static_cast<std::size_t>(std::ranges::find_if_not(row, &std::string_view::empty) - row.begin());
+  const std::size_t first = margin < header.size() && header.front().empty() ? margin : 0;
+  // Under a single name, two cells are more likely one number with a decimal comma, and are refused.
+  const bool may_be_decimal = header.size() == 1 && row.size() == 2 && rows.separator == ',' && std::ranges::all_of(row, is_whole);
+  const std::size_t width = may_be_decimal ? 1 : row.size();
+  number_list numbers;
+  const std::size_t count = for_each_row(rows, row, width, [&](const cells& found) {
+    for (std::size_t column = 0; column < width; ++column) {
+      if (column >= first || !found[column].empty()) numbers.add(found[column], column, rows.lines);
+      if (column < first && !found[column].empty()) throw rows.lines.fault("column ", column + 1, " is empty in the rows above");
+    }
+  });
+  return numbers.finish({count, width - first});
+}
+
+std::vector<array> read_csv_columns(const path& file, const std::vector<std::string>& names) {
+  const std::string text = read_text(file);
+  row_reader rows(file, text);
+  cells header;
+  cells row;
+  const std::vector<std::size_t> places = find_columns(file, rows, names, header, row);
+  const std::size_t width = std::max(header.size(), row.size());
+  if (const std::size_t last = std::ranges::max(places); last >= width) {
+    throw file_error(file, "there is no column ", last + 1, "; the table has ", width);
+  }
+
+  std::vector<number_list> columns(places.size());
+  const std::size_t count = for_each_row(rows, row, width, [&](const cells& found) {
+    for (std::size_t i = 0; i < places.size(); ++i) columns[i].add(found[places[i]], places[i], rows.lines);
+  });
+  std::vector<array> result;
+  result.reserve(columns.size());
+  for (const number_list& column : columns) result.push_back(column.finish({count}));
+  return result;
+}
+
+}  // namespace heddle::io

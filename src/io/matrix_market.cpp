@@ -1,0 +1,226 @@
+#include "io/matrix_market.hpp"
+
+#include <algorithm>
+#include <array>
+#include <complex>
+#include <initializer_list>
+#include <utility>
+
+#include <heddle/sparse.hpp>
+
+#include "io/text.hpp"
+
+namespace heddle::io {
+namespace {
+
+enum class symmetry : std::uint8_t { general, symmetric, skew, hermitian };
+
+/// Takes the first word off a line.
+std::string_view take_word(std::string_view& line) {
+  const char* const end = line.data() + line.size();
+  const char* const first = std::find_if_not(line.data(), end, is_blank);
+  const char* const last = std::find_if(first, end, is_blank);
+  line = {last, end};
+  return {first, last};
+}
+
+class reader {
+ public:
+  reader(const path& file, std::string_view text) : file_(file), lines_(file, text) {}
+
+  coordinate_matrix read() {
+    read_banner();
+    const std::size_t entries = read_size();
+    const std::size_t size_line = lines_.number();
+    const std::size_t stored = symmetry_ == symmetry::general ? entries : 2 * entries;
+    matrix_.row_indices.reserve(stored);
+    matrix_.column_indices.reserve(stored);
+    matrix_.values.reserve(stored * (matrix_.is_complex ? 2 : 1));
+
+    std::int32_t row = first_stored_row(0);
+    std::int32_t column = 0;
+    for (std::size_t entry = 0; entry < entries; ++entry) {
+      if (!next_content()) {
+        throw lines_.fault("the file ends after ", entry, " of the ", entries, " entries that line ", size_line, " promises");
+      }
+      if (!is_array_) {
+        row = take_index("row", matrix_.rows);
+        column = take_index("column", matrix_.columns);
+      }
+      add_with_mirror(row, column, take_value());
+      if (is_array_ && std::cmp_equal(++row, matrix_.rows)) row = first_stored_row(++column);
+    }
+    if (next_content()) throw lines_.fault("there are more than the ", entries, " entries that line ", size_line, " promises");
+    if (has_upper_ && has_lower_) refuse_both_triangles();
+    return std::move(matrix_);
+  }
+
+ private:
+  /// Moves to the next line that is neither blank nor a comment.
+  bool next_content() {
+    while (const auto line = lines_.next()) {
+      line_ = trimmed(*line);
+      if (!line_.empty() && line_.front() != '%') return true;
+    }
+    return false;
+  }
+
+  std::size_t take_choice(std::string_view what, std::initializer_list<std::string_view> choices) {
+    const std::string word = lower_case(take_word(line_));
+    const auto* found = std::ranges::find(choices, word);
+    if (found == choices.end()) throw lines_.fault("the banner's ", what, " is ", in_quotes(word), ", which is not a known one");
+    return found - choices.begin();
+  }
+
+  void read_banner() {
+    for (std::string word; word != "%%matrixmarket" && word != "%matrixmarket"; word = lower_case(take_word(line_))) {
+      const auto line = lines_.next();
+      if (!line) throw file_error(file_, "it is not a Matrix Market file: no line starts with %%MatrixMarket");
+      line_ = *line;
+    }
+    take_choice("object", {"matrix"});
+    is_array_ = take_choice("format", {"coordinate", "array"}) == 1;
+    numbers_per_value_ = std::array{0, 1, 1, 1, 2}[take_choice("field", {"pattern", "real", "double", "integer", "complex"})];
+    symmetry_ = static_cast<symmetry>(take_choice("symmetry", {"general", "symmetric", "skew-symmetric", "hermitian"}));
+    matrix_.is_complex = numbers_per_value_ == 2;
+    if (is_array_ && numbers_per_value_ == 0) throw lines_.fault("an array cannot be a pattern");
+  }
+
+  /// Returns how many entries the file lists, having checked that it is long enough for them.
+  std::size_t read_size() {
+    if (!next_content()) throw lines_.fault("the file ends before its size line");
+    const std::size_t rows = matrix_.rows = take_count("the number of rows");
+    const std::size_t columns = matrix_.columns = take_count("the number of columns");
+    if (std::max(rows, columns) > max_sparse_side) {
+      throw lines_.fault("the matrix is ", rows, " x ", columns, "; the limit on each side is ", max_sparse_side);
+    }
+    if (symmetry_ != symmetry::general && rows != columns) {
+      throw lines_.fault("a ", rows, " x ", columns, " matrix is not square, so it cannot have the banner's symmetry");
+    }
+    const std::size_t entries = !is_array_                       ? take_count("the number of entries")
+                                : symmetry_ == symmetry::general ? rows * columns
+                                : symmetry_ == symmetry::skew    ? rows * (rows - 1) / 2
+                                                                 : rows * (rows + 1) / 2;
+    expect_end_of_line();
+
+    const std::size_t least_line_bytes = 2 * static_cast<std::size_t>(numbers_per_value_ + (is_array_ ? 0 : 2));
+    if (entries > (lines_.bytes_left() + 1) / least_line_bytes) {
+      throw lines_.fault("it promises ", entries, " entries, but only ", lines_.bytes_left(), " bytes follow");
+    }
+    if (const std::size_t limit = std::max(free_side, 64 * entries); std::max(rows, columns) > limit) {
+      throw lines_.fault("the matrix is ", rows, " x ", columns, "; with ", entries, " entries the limit on each side is ", limit);
+    }
+    return entries;
+  }
+
+  std::string_view take_field(std::string_view what) {
+    const std::string_view word = take_word(line_);
+    if (word.empty()) throw lines_.fault(what, " is missing");
+    return word;
+  }
+
+  std::size_t take_count(std::string_view what) {
+    const std::string_view word = take_field(what);
+    const auto count = parse_number<std::size_t>(word);
+    if (!count) throw lines_.fault(what, " is ", in_quotes(word), ", not a whole number from 0 up");
+    return *count;
+  }
+
+  std::int32_t take_index(std::string_view side, std::size_t size) {
+    const std::size_t index = take_count(side);
+    if (index < 1 || index > size) throw lines_.fault(side, " ", index, " is outside 1 to ", size);
+    return static_cast<std::int32_t>(index - 1);
+  }
+
+  double take_real() {
+    const std::string_view word = take_field("a value");
+    if (const auto value = parse_number<double>(word)) return *value;
+    std::string fortran(word);  // which writes 1.5D+3
+    std::ranges::replace_if(fortran, [](char c) { return c == 'D' || c == 'd'; }, 'e');
+    if (const auto value = parse_number<double>(fortran)) return *value;
+    throw lines_.fault(in_quotes(word), " is not a number");
+  }
+
+  std::complex<double> take_value() {
+    const double real_part = numbers_per_value_ >= 1 ? take_real() : 1;
+    const double imaginary_part = numbers_per_value_ == 2 ? take_real() : 0;
+    expect_end_of_line();
+    return {real_part, imaginary_part};
+  }
+
+  void expect_end_of_line() {
+    const std::string_view word = take_word(line_);
+    if (!word.empty() && word.front() != '%') throw lines_.fault(in_quotes(word), " is one field more than the banner calls for");
+  }
+
+  /// An array file lists a triangle of a symmetric matrix, column by column.
+  std::int32_t first_stored_row(std::int32_t column) const {
+    return symmetry_ == symmetry::general ? 0 : column + (symmetry_ == symmetry::skew ? 1 : 0);
+  }
+
+  void add(std::int32_t row, std::int32_t column, std::complex<double> value) {
+    matrix_.row_indices.push_back(row);
+    matrix_.column_indices.push_back(column);
+    matrix_.values.push_back(value.real());
+    if (matrix_.is_complex) matrix_.values.push_back(value.imag());
+  }
+
+  void add_with_mirror(std::int32_t row, std::int32_t column, std::complex<double> value) {
+    add(row, column, value);
+    if (symmetry_ == symmetry::general) return;
+    if (row == column) {
+      if (symmetry_ == symmetry::skew && value != 0.0) throw lines_.fault("a skew-symmetric matrix has only zeros on its diagonal");
+      return;
+    }
+    (row < column ? has_upper_ : has_lower_) = true;
+    add(column, row, symmetry_ == symmetry::skew ? -value : symmetry_ == symmetry::hermitian ? std::conj(value) : value);
+  }
+
+  /// A file that lists an entry and its mirror image may mean either their sum or one of them.
+  void refuse_both_triangles() const {
+    std::vector<std::pair<std::int32_t, std::int32_t>> listed;
+    for (std::size_t i = 0; i < matrix_.row_indices.size(); ++i) {
+      if (matrix_.row_indices[i] == matrix_.column_indices[i]) continue;
+      listed.emplace_back(matrix_.row_indices[i], matrix_.column_indices[i]);
+      ++i;  // past the image that was added
+    }
+    std::ranges::sort(listed);
+    for (const auto& [row, column] : listed) {
+      if (!std::ranges::binary_search(listed, std::pair(column, row))) continue;
+      throw file_error(file_, "it lists both (", row + 1, ", ", column + 1, ") and (", column + 1, ", ", row + 1,
+                       "), but its banner says that one stands for the other; make the banner's last word general");
+    }
+  }
+
+  path file_;
+  line_reader lines_;
+  std::string_view line_;
+  bool is_array_ = false;
+  int numbers_per_value_ = 1;
+  symmetry symmetry_ = symmetry::general;
+  bool has_upper_ = false;
+  bool has_lower_ = false;
+  coordinate_matrix matrix_;
+};
+
+}  // namespace
+
+array coordinate_matrix::to_dense(const path& file) const {
+  if (rows * columns > std::max(free_side, 64 * values.size())) {
+    throw file_error(file, "a sparse ", rows, " x ", columns, " matrix is too large to use as a dense array");
+  }
+  const std::size_t parts = is_complex ? 2 : 1;
+  std::vector<double> dense(rows * columns * parts);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    dense[(row_indices[i / parts] * columns + column_indices[i / parts]) * parts + i % parts] += values[i];
+  }
+  array result = array_of(dense, {rows, columns});
+  if (is_complex) result.type = {number_kind::complex, 2 * sizeof(double)};
+  return result;
+}
+
+coordinate_matrix read_matrix_market(const path& file) {
+  return reader(file, read_text(file)).read();
+}
+
+}  // namespace heddle::io

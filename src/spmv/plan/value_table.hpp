@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <heddle/buffer.hpp>
+
+namespace heddle::detail {
+
+/// A plan's values, in the slots that its index layout gives them. Slots that no entry has hold zeros.
+template <class T>
+struct plan_values {
+  buffer<T> table;            ///< If not empty, a slot is a byte that indexes it.
+  buffer<std::byte> slots;
+};
+
+/// Uses a table if `may_use_table` and there are at most 256 distinct bit patterns. Blocks.
+template <class T>
+plan_values<T> encode_values(const context& ctx, span<const T> values, const std::int64_t* slot_of_entry,
+                             std::size_t slots, bool may_use_table);
+
+}  // namespace heddle::detail

@@ -1,0 +1,74 @@
+#include <cmath>
+
+#include "io/csv_reader.hpp"
+#include "support/backends.hpp"
+#include "support/files.hpp"
+
+namespace heddle::test {
+namespace {
+
+using numbers = std::vector<double>;
+
+io::array read(const std::string& text) {
+  return io::read_array(scratch_folder().write("table.csv", text));
+}
+
+std::vector<io::array> columns(const std::string& text, const std::vector<std::string>& names) {
+  return io::read_csv_columns(scratch_folder().write("table.csv", text), names);
+}
+
+}  // namespace
+
+TEST_CASE("a table reads the same however it is saved", "[io]") {
+  for (const char* text : {
+           "1.5,-2\n3,4e1\n",
+           "\xef\xbb\xbfx,y\r\n1.5,-2\r\n3,40",
+           "x;y\n1,5;-2\n3;40\n",
+           "x\ty\r1,5\t-2\r3\t40\r",
+           "  1.5   -2\n  3    +40\n",
+           "\"x\",\"y, in mm\"\n\"1,5\", \"-2\"\n3 , 40\n",
+           "Run 3, 2024\n\nx,y\n1.5,-2,,\n,,,\n\n3,40,,\n\n",
+           "sep=;\nResults;;\n# by hand\n1.5;-2;\n3;40;\n",
+           ",x,y\n,1.5,-2\n,3,40\n",
+       }) {
+    CAPTURE(text);
+    const io::array table = read(text);
+    CHECK(table.shape == io::shape{2, 2});
+    CHECK(values_of<double>(table) == numbers{1.5, -2, 3, 40});
+  }
+}
+
+TEST_CASE("a table of whole numbers keeps all of their bits", "[io]") {
+  CHECK(values_of<std::int64_t>(read("n\n9007199254740993\n-1\n")) == std::vector<std::int64_t>{9'007'199'254'740'993, -1});
+  CHECK(values_of<double>(read("1\n2.0\n1e999\n")) == numbers{1, 2, INFINITY});
+}
+
+TEST_CASE("columns are found by name or number, beside text", "[io]") {
+  const std::string text = "Survey\nName,Height,Age\n\"Doe, J\",1.5,30\nRoe,1.75,41\n";
+  for (const auto& names : {std::vector<std::string>{"AGE", "height"}, {"3", "2"}}) {
+    const auto found = columns(text, names);
+    CHECK(values_of<std::int64_t>(found.at(0)) == std::vector<std::int64_t>{30, 41});
+    CHECK(values_of<double>(found.at(1)) == numbers{1.5, 1.75});
+  }
+  CHECK_THROWS_SAYING(columns(text, {"age", "weight"}), io::file_error, "column named \"weight\"");
+  CHECK_THROWS_SAYING(columns(text, {"name"}), io::file_error, "line 3: column 1 is \"Doe, J\"");
+  CHECK_THROWS_SAYING(columns(text, {"4"}), io::file_error, "no column 4");
+  CHECK_THROWS_SAYING(columns("a,A\n1,2\n", {"a"}), io::file_error, "more than one column");
+}
+
+TEST_CASE("an empty, stray or ambiguous cell is refused with its line", "[io]") {
+  const auto refuses = [](const std::string& text, const std::string& cause) { CHECK_THROWS_SAYING(read(text), io::file_error, cause); };
+  refuses("1,2\n,4\n", "line 2: column 1 is empty");
+  refuses("1,2\n3,\n5,6\n", "line 2: column 2 is empty");
+  refuses("1,\n3,4\n", "line 2: it has 2 cells");
+  refuses("1,n/a\n3,4\n", "line 1: column 2 is \"n/a\"");
+  refuses("1\n#DIV/0!\n2\n", "line 2: column 1 is \"#DIV/0!\"");
+  refuses("1,2\n3,4\nTotal,6\n", "line 3: column 1 is \"Total\"");
+  refuses("1,234;5\n6;7\n", "decimals or thousands");
+  refuses("1,5;2.5\n", "the other decimal mark");
+  refuses("x\n1,5\n2,5\n", "line 2: it has 2 cells");
+  refuses("x,y\n", "no rows of numbers");
+  refuses(std::string("\xff\xfe" "1\0", 4), "UTF-16");
+}
+
+}  // namespace heddle::test
