@@ -12,7 +12,8 @@ namespace {
 datasets::sparse_pattern pattern_in(const std::filesystem::path& file) {
   const io::coordinate_matrix listed = io::read_matrix_market(file);
   const std::vector<float> values(listed.row_indices.size());
-  const auto matrix = to_csr(context::cpu(), as_coo(listed.rows, listed.columns, listed.row_indices, listed.column_indices, values));
+  const auto matrix =
+      to_csr(context::cpu(), as_coo(listed.rows, listed.columns, listed.row_indices, listed.column_indices, values));
   return {matrix.rows, matrix.columns, matrix.row_offsets.to_vector(), matrix.column_indices.to_vector()};
 }
 
@@ -22,10 +23,12 @@ std::vector<corpus_matrix> corpus() {
   std::vector<corpus_matrix> all;
   all.reserve(2 * datasets::matrix_kinds.size());
   for (const auto& kind : datasets::matrix_kinds) {
-    all.push_back({"large/" + std::string(kind.name), std::string(kind.family), [kind] { return datasets::make_pattern(kind.id, 30'000'000); }});
+    all.push_back({"large/" + std::string(kind.name), std::string(kind.family),
+                   [kind] { return datasets::make_pattern(kind.id, 30'000'000); }});
   }
   for (const auto& kind : datasets::matrix_kinds) {
-    all.push_back({"small/" + std::string(kind.name), "small", [kind] { return datasets::make_pattern(kind.id, 100'000); }});
+    all.push_back(
+        {"small/" + std::string(kind.name), "small", [kind] { return datasets::make_pattern(kind.id, 100'000); }});
   }
   if (const char* data = std::getenv("HEDDLE_TEST_DATA")) {
     const std::filesystem::directory_iterator folder(std::filesystem::path(data) / "matrices");

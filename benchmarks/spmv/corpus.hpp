@@ -49,7 +49,8 @@ class spmv_job {
     std::optional<operands>& held = transpose ? transposed_ : plain_;
     if (!held) {
       const auto x = datasets::make_values<T>(transpose ? pattern.rows : pattern.columns, 2);
-      const auto expected = datasets::plain_product<T>(as_csr(pattern.rows, pattern.columns, pattern.offsets, pattern.indices, values), x, transpose);
+      const auto expected = datasets::plain_product<T>(
+          as_csr(pattern.rows, pattern.columns, pattern.offsets, pattern.indices, values), x, transpose);
       held.emplace(operands{{ctx, x}, {ctx, expected.y.size()}, {}});
       held->judge = close_to(ctx, as_span(held->y), expected.y, expected.tolerance);
     }
@@ -69,7 +70,9 @@ class spmv_job {
   }
 
   double time_csr(spmv_strategy strategy, bool transpose = false) {
-    return time([&](auto& x, auto& y) { spmv(ctx, matrix.view(), x, y, {.transpose = transpose, .strategy = strategy}); }, transpose);
+    return time(
+        [&](auto& x, auto& y) { spmv(ctx, matrix.view(), x, y, {.transpose = transpose, .strategy = strategy}); },
+        transpose);
   }
 
   context ctx;

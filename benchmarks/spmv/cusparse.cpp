@@ -23,7 +23,8 @@ constexpr cudaDataType data_type = sizeof(T) == sizeof(float) ? CUDA_R_32F : CUD
 
 /// `describe` fills in a matrix descriptor.
 template <class T, class Describe>
-double time_algorithm(spmv_job<T>& job, Describe describe, cusparseSpMVAlg_t algorithm, bool preprocess = false, bool transpose = false) {
+double time_algorithm(spmv_job<T>& job, Describe describe, cusparseSpMVAlg_t algorithm, bool preprocess = false,
+                      bool transpose = false) {
   auto& vectors = job.vectors(transpose);
   cusparseSpMatDescr_t matrix = nullptr;
   cusparseDnVecDescr_t x = nullptr;
@@ -78,8 +79,9 @@ double time_sliced_ell(spmv_job<T>& job) {
   buffer stored_indices(job.ctx, indices);
   buffer stored_values(job.ctx, values);
   const auto describe = [&](cusparseSpMatDescr_t* matrix) {
-    return cusparseCreateSlicedEll(matrix, pattern.rows, pattern.columns, pattern.entries(), values.size(), height, stored_starts.data(),
-                                   stored_indices.data(), stored_values.data(), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, data_type<T>);
+    return cusparseCreateSlicedEll(matrix, pattern.rows, pattern.columns, pattern.entries(), values.size(), height,
+                                   stored_starts.data(), stored_indices.data(), stored_values.data(),
+                                   CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, data_type<T>);
   };
   return time_algorithm(job, describe, CUSPARSE_SPMV_SELL_ALG1);
 }
@@ -90,18 +92,22 @@ template <class T>
 double time_cusparse(spmv_job<T>& job, cusparse_product product) {
   csr_matrix<T>& stored = job.matrix;
   const auto csr = [&](cusparseSpMatDescr_t* matrix) {
-    return cusparseCreateCsr(matrix, stored.rows, stored.columns, stored.values.size(), stored.row_offsets.data(), stored.column_indices.data(),
-                             stored.values.data(), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, data_type<T>);
+    return cusparseCreateCsr(matrix, stored.rows, stored.columns, stored.values.size(), stored.row_offsets.data(),
+                             stored.column_indices.data(), stored.values.data(), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
+                             CUSPARSE_INDEX_BASE_ZERO, data_type<T>);
   };
   const auto coo = [&](cusparseSpMatDescr_t* matrix) {
-    return cusparseCreateCoo(matrix, stored.rows, stored.columns, stored.values.size(), const_cast<std::int32_t*>(job.coordinates().row_indices.data()),
-                             stored.column_indices.data(), stored.values.data(), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, data_type<T>);
+    return cusparseCreateCoo(matrix, stored.rows, stored.columns, stored.values.size(),
+                             const_cast<std::int32_t*>(job.coordinates().row_indices.data()),
+                             stored.column_indices.data(), stored.values.data(), CUSPARSE_INDEX_32I,
+                             CUSPARSE_INDEX_BASE_ZERO, data_type<T>);
   };
   if (product == cusparse_product::sliced_ell) return time_sliced_ell(job);
   if (product == cusparse_product::coo) return time_algorithm(job, coo, CUSPARSE_SPMV_COO_ALG1);
   if (product == cusparse_product::csr_transposed) return time_algorithm(job, csr, CUSPARSE_SPMV_CSR_ALG1, false, true);
   const bool preprocess = product == cusparse_product::csr_preprocessed;
-  return std::min(time_algorithm(job, csr, CUSPARSE_SPMV_CSR_ALG1, preprocess), time_algorithm(job, csr, CUSPARSE_SPMV_CSR_ALG2, preprocess));
+  return std::min(time_algorithm(job, csr, CUSPARSE_SPMV_CSR_ALG1, preprocess),
+                  time_algorithm(job, csr, CUSPARSE_SPMV_CSR_ALG2, preprocess));
 }
 
 template double time_cusparse(spmv_job<float>&, cusparse_product);

@@ -15,23 +15,27 @@ template <class T>
 double time_eigen(spmv_job<T>& job, bool transpose) {
   using vector = Eigen::Map<Eigen::VectorX<T>>;
   const csr_view<T> stored = job.matrix.view();
-  const Eigen::Map<const Eigen::SparseMatrix<T, Eigen::RowMajor>> matrix(stored.rows, stored.columns, stored.values.size(), stored.row_offsets.data(),
-                                                                         stored.column_indices.data(), stored.values.data());
-  return job.time([&](auto& x, auto& y) {
-    if (transpose) {
-      vector(y.data(), y.size()).noalias() = matrix.transpose() * vector(x.data(), x.size());
-    } else {
-      vector(y.data(), y.size()).noalias() = matrix * vector(x.data(), x.size());
-    }
-  }, transpose);
+  const Eigen::Map<const Eigen::SparseMatrix<T, Eigen::RowMajor>> matrix(
+      stored.rows, stored.columns, stored.values.size(), stored.row_offsets.data(), stored.column_indices.data(),
+      stored.values.data());
+  return job.time(
+      [&](auto& x, auto& y) {
+        if (transpose) {
+          vector(y.data(), y.size()).noalias() = matrix.transpose() * vector(x.data(), x.size());
+        } else {
+          vector(y.data(), y.size()).noalias() = matrix * vector(x.data(), x.size());
+        }
+      },
+      transpose);
 }
 
 template <class T>
 void add_product(const corpus_matrix& source, bool transpose, std::vector<speedup>& ratios) {
   const spmv_benchmarks<T> on{source, backend::cpu};
   const std::string mark = transpose ? "T_" : "";
-  ratios.push_back({on.add(mark + "automatic", [=](auto& job) { return job.time_csr(spmv_strategy::automatic, transpose); }),
-                    {on.add(mark + "eigen", [=](auto& job) { return time_eigen(job, transpose); })}});
+  ratios.push_back(
+      {on.add(mark + "automatic", [=](auto& job) { return job.time_csr(spmv_strategy::automatic, transpose); }),
+       {on.add(mark + "eigen", [=](auto& job) { return time_eigen(job, transpose); })}});
 }
 
 /// Microseconds per megabyte.
@@ -41,9 +45,11 @@ double time_reader(bool with_values) {
   const auto values = datasets::make_values<double>(pattern.entries(), 1);
   const auto file = std::filesystem::temp_directory_path() / fmt::format("heddle-bench-{}.mtx", getpid());
   io::replace_file(file, [&](std::ostream& out) {
-    out << fmt::format("%%MatrixMarket matrix coordinate {} general\n{} {} {}\n", with_values ? "real" : "pattern", pattern.rows, pattern.columns, pattern.entries());
+    out << fmt::format("%%MatrixMarket matrix coordinate {} general\n{} {} {}\n", with_values ? "real" : "pattern",
+                       pattern.rows, pattern.columns, pattern.entries());
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      out << fmt::format("{} {}{}\n", rows[i] + 1, pattern.indices[i] + 1, with_values ? fmt::format(" {}", values[i]) : "");
+      out << fmt::format("{} {}{}\n", rows[i] + 1, pattern.indices[i] + 1,
+                         with_values ? fmt::format(" {}", values[i]) : "");
     }
   });
   const double megabytes = 1e-6 * static_cast<double>(std::filesystem::file_size(file));
@@ -71,7 +77,8 @@ const suite spmv_cpu(suite::needs::nothing, [] {
   add("matrix_market/per_MB/pattern", [] { return time_reader(false); });
   add("matrix_market/per_MB/at_1_MB_per_s", [] { return 1e6; });
   for (const std::string field : {"real", "pattern"}) {
-    add_target("Matrix Market reader, " + field + ", MB/s", 200, {{"matrix_market/per_MB/" + field, {"matrix_market/per_MB/at_1_MB_per_s"}}});
+    add_target("Matrix Market reader, " + field + ", MB/s", 200,
+               {{"matrix_market/per_MB/" + field, {"matrix_market/per_MB/at_1_MB_per_s"}}});
   }
 });
 

@@ -18,7 +18,8 @@ double time_plan(spmv_job<T>& job) {
 
 template <class T>
 double time_planning(spmv_job<T>& job) {
-  return median_microseconds(job.ctx, [&] { const spmv_plan plan(job.ctx, job.matrix.view()); }, {.runs = 3, .stopwatch = stopwatch::wall});
+  return median_microseconds(job.ctx, [&] { const spmv_plan plan(job.ctx, job.matrix.view()); },
+                             {.runs = 3, .stopwatch = stopwatch::wall});
 }
 
 template <class T>
@@ -48,8 +49,12 @@ void add_plans(const spmv_benchmarks<T>& on, const std::string& cusparse, ratio_
 
   groups["planning"].push_back({on.add("planning", time_planning<T>), {cusparse}});
   // These two report kilobytes where the others report microseconds.
-  const auto plan_size = [](spmv_job<T>& job) { return 1e-3 * static_cast<double>(spmv_plan(job.ctx, job.matrix.view()).layout().bytes); };
-  const auto csr_size = [](spmv_job<T>& job) { return 1e-3 * static_cast<double>(job.values.size() * (4 + sizeof(T)) + job.matrix.row_offsets.size_bytes()); };
+  const auto plan_size = [](spmv_job<T>& job) {
+    return 1e-3 * static_cast<double>(spmv_plan(job.ctx, job.matrix.view()).layout().bytes);
+  };
+  const auto csr_size = [](spmv_job<T>& job) {
+    return 1e-3 * static_cast<double>(job.values.size() * (4 + sizeof(T)) + job.matrix.row_offsets.size_bytes());
+  };
   groups["size"].push_back({on.add("plan_kB", plan_size), {on.add("csr_kB", csr_size)}});
 }
 
@@ -66,12 +71,15 @@ void add_matrix(const corpus_matrix& source, ratio_groups& groups) {
   const std::string own = on.add("own_functor", time_own_functor<T>);
   groups["own"].push_back({own, {automatic}});
   if (source.family == "road" || source.name == "large/stencil5" || source.family == "long") {
-    groups[source.family == "long" ? "long segments" : "short segments"].push_back({own, {on.add("cub_segmented", time_cub_segmented<T>)}});
+    groups[source.family == "long" ? "long segments" : "short segments"].push_back(
+        {own, {on.add("cub_segmented", time_cub_segmented<T>)}});
   }
 
-  groups["transposed"].push_back({on.add("T_atomic", csr<T>(spmv_strategy::atomic, true)), {on.add("T_cusparse", peer<T>(cusparse_product::csr_transposed))}});
+  groups["transposed"].push_back({on.add("T_atomic", csr<T>(spmv_strategy::atomic, true)),
+                                  {on.add("T_cusparse", peer<T>(cusparse_product::csr_transposed))}});
   on.add("T_sort", csr<T>(spmv_strategy::sort, true));
-  groups["coo"].push_back({on.add("coo_atomic", coo<T>(spmv_strategy::atomic)), {on.add("coo_cusparse", peer<T>(cusparse_product::coo))}});
+  groups["coo"].push_back(
+      {on.add("coo_atomic", coo<T>(spmv_strategy::atomic)), {on.add("coo_cusparse", peer<T>(cusparse_product::coo))}});
   on.add("coo_sort", coo<T>(spmv_strategy::sort));
 
   // cuSPARSE's time does not depend on the values.
@@ -91,9 +99,15 @@ const suite spmv_gpu(suite::needs::gpu, [] {
     double few;
   };
   constexpr summary mean = summary::geometric_mean;
-  for (const auto& [family, all_different, few] : std::vector<floors>{
-           {"stencil", 1.8, 2.8}, {"bordered", 1.8, 2.8}, {"mesh", 1.4, 2}, {"road", 1.4, 2}, {"graph", 1.5, 1.7}, {"long", 1.3, 2}, {"random", 1, 1}}) {
-    add_target("plan, large " + family + ", all-different values", all_different, groups[family + "all-different"], mean);
+  for (const auto& [family, all_different, few] : std::vector<floors>{{"stencil", 1.8, 2.8},
+                                                                      {"bordered", 1.8, 2.8},
+                                                                      {"mesh", 1.4, 2},
+                                                                      {"road", 1.4, 2},
+                                                                      {"graph", 1.5, 1.7},
+                                                                      {"long", 1.3, 2},
+                                                                      {"random", 1, 1}}) {
+    add_target("plan, large " + family + ", all-different values", all_different, groups[family + "all-different"],
+               mean);
     add_target("plan, large " + family + ", few values", few, groups[family + "few"], mean);
   }
   add_target("plan, small and real matrices", 1.7, groups["small"], mean);

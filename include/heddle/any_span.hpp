@@ -16,7 +16,9 @@ struct element_type {
   number_kind kind;
   std::size_t bytes;
 
-  constexpr bool is_integer() const { return kind == number_kind::unsigned_integer || kind == number_kind::signed_integer; }
+  constexpr bool is_integer() const {
+    return kind == number_kind::unsigned_integer || kind == number_kind::signed_integer;
+  }
 
   friend constexpr bool operator==(const element_type&, const element_type&) = default;
 };
@@ -32,7 +34,8 @@ inline constexpr element_type element_type_of = {std::is_floating_point_v<T> ? n
 
 /// NumPy's name for the type, such as "uint8".
 inline std::string name(element_type type) {
-  const char* kind = type.kind == number_kind::complex ? "complex" : type.kind == number_kind::floating_point   ? "float"
+  const char* kind = type.kind == number_kind::complex          ? "complex"
+                     : type.kind == number_kind::floating_point ? "float"
                      : type.kind == number_kind::signed_integer ? "int"
                                                                 : "uint";
   return kind + std::to_string(8 * type.bytes);

@@ -73,7 +73,8 @@ referee same_as(const context& ctx, Output&& output, span<const element_of<Outpu
   return detail::same_bytes(ctx, cuda::std::as_writable_bytes(as_span(output)), cuda::std::as_bytes(expected));
 }
 
-/// Accepts floats that are each within their `tolerance` of `expected`, or NaN where it is. Both host ranges are copied.
+/// Accepts floats that are each within their `tolerance` of `expected`, or NaN where it is. Both host ranges are
+/// copied.
 referee close_to(const context& ctx, span<float> output, span<const double> expected, span<const double> tolerance);
 referee close_to(const context& ctx, span<double> output, span<const double> expected, span<const double> tolerance);
 

@@ -14,9 +14,9 @@ class scalar {
  public:
   template <class Value>
     requires(!std::is_pointer_v<Value> && std::is_constructible_v<T, Value>)
-  constexpr scalar(const Value& value) : value_(static_cast<T>(value)) {}
+  HEDDLE_HOST_DEVICE constexpr scalar(const Value& value) : value_(static_cast<T>(value)) {}
 
-  constexpr scalar(const T* pointer) : pointer_(pointer) {}
+  HEDDLE_HOST_DEVICE constexpr scalar(const T* pointer) : pointer_(pointer) {}
 
   HEDDLE_HOST_DEVICE T get() const { return pointer_ != nullptr ? *pointer_ : value_; }
 

@@ -118,13 +118,15 @@ void check_arrays(const context& ctx, const coo_view<T>& matrix) {
 
 template <class T>
 void check_vector(const context& ctx, std::string_view name, span<T> vector, std::size_t needed) {
-  if (vector.size() != needed) throw argument_error(name, " has ", vector.size(), " elements but the product needs ", needed);
+  if (vector.size() != needed)
+    throw argument_error(name, " has ", vector.size(), " elements but the product needs ", needed);
   ctx.require_reachable(name, vector.data(), vector.size_bytes());
 }
 
 /// Checks the other arguments of a product with a matrix of this shape.
 template <class T>
-void check_operands(const context& ctx, std::size_t rows, std::size_t columns, span<const T> x, span<T> y, const scalar<T>& alpha, const scalar<T>& beta) {
+void check_operands(const context& ctx, std::size_t rows, std::size_t columns, span<const T> x, span<T> y,
+                    const scalar<T>& alpha, const scalar<T>& beta) {
   check_vector(ctx, "x", x, columns);
   check_vector(ctx, "y", y, rows);
   alpha.require_reachable(ctx, "alpha");

@@ -72,7 +72,7 @@ struct plan_options {
 struct plan_layout {
   std::size_t diagonal_entries = 0;  ///< On diagonals or columns that their rows share, with no index each.
   std::size_t streamed_entries = 0;  ///< The rest, in row order.
-  std::size_t wide_entries = 0;      ///< Those of the rest that need 32 bits for their column, not 16 or none.
+  std::size_t wide_entries = 0;      ///< Those of the rest that need 24 or 32 bits for their column, not 16 or none.
   std::size_t cached_columns = 0;    ///< Elements of x that are kept in shared memory.
   std::size_t value_table_size = 0;  ///< If not 0, each value is a byte that indexes a table of this size.
   std::size_t bytes = 0;
@@ -97,8 +97,8 @@ class spmv_plan {
   spmv_plan& operator=(spmv_plan&&) noexcept;
   ~spmv_plan();
 
-  /// Takes new values from a matrix with the same pattern, and refuses any other. Blocks. A graph that captured a product
-  /// with this plan must be captured again.
+  /// Takes new values from a matrix with the same pattern, and refuses any other. Blocks. A graph that captured a
+  /// product with this plan must be captured again.
   template <sparse_offset Offset>
   void update_values(const csr_view<T, Offset>& matrix);
 

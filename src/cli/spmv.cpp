@@ -31,9 +31,11 @@ dense_vector read_x(const std::string& file, std::size_t size, bool matrix_is_co
   if (file.empty()) return {std::vector<double>(size, 1)};
   const io::array data = io::read_array(file);
   const bool is_complex = data.type.kind == number_kind::complex;
-  if (matrix_is_complex && !is_complex && data.shape == io::shape{size, 2}) return {io::to_doubles(data.elements()), true};
+  if (matrix_is_complex && !is_complex && data.shape == io::shape{size, 2})
+    return {io::to_doubles(data.elements()), true};
   if (data.elements().size() != size || std::ranges::count_if(data.shape, [](auto extent) { return extent > 1; }) > 1) {
-    throw io::file_error(file, "its shape is ", io::to_string(data.shape), ", but the product needs a vector of ", size);
+    throw io::file_error(file, "its shape is ", io::to_string(data.shape), ", but the product needs a vector of ",
+                         size);
   }
   return {io::to_doubles(data.elements()), is_complex};
 }
@@ -92,7 +94,9 @@ void multiply(const spmv_arguments& arguments, const io::coordinate_matrix& list
   const buffer<T> x = upload<T>(ctx, host_x.parts);
   buffer<double> y_parts(ctx, (transpose ? matrix.columns : matrix.rows) * (real<T> ? 1 : 2));
   const span<T> y(reinterpret_cast<T*>(y_parts.data()), y_parts.size_bytes() / sizeof(T));
-  const auto product = [&](spmv_strategy strategy) { spmv(ctx, matrix, x, y, {.transpose = transpose, .strategy = strategy}); };
+  const auto product = [&](spmv_strategy strategy) {
+    spmv(ctx, matrix, x, y, {.transpose = transpose, .strategy = strategy});
+  };
 
   product(common.strategy_as<spmv_strategy>());
   const dense_vector result{y_parts.to_vector(), !real<T>};
@@ -106,10 +110,13 @@ void multiply(const spmv_arguments& arguments, const io::coordinate_matrix& list
     auto all = contenders_for<spmv_strategy>(product);
     std::optional<spmv_plan<double>> plan;
     if constexpr (real<T>) {
-      all.push_back({"plan", [&] { spmv(ctx, plan ? *plan : plan.emplace(ctx, matrix, plan_options{transpose}), x, y); }});
+      all.push_back(
+          {"plan", [&] { spmv(ctx, plan ? *plan : plan.emplace(ctx, matrix, plan_options{transpose}), x, y); }});
     }
     const referee judge = close_to(ctx, as_span(y_parts), result.parts, tolerances(listed, host_x, transpose));
-    summary.add_comparison(compare(ctx, all, judge), name(choose_spmv_strategy(ctx.backend(), transpose ? entry_order::scattered : entry_order::by_row)));
+    summary.add_comparison(
+        compare(ctx, all, judge),
+        name(choose_spmv_strategy(ctx.backend(), transpose ? entry_order::scattered : entry_order::by_row)));
   }
   if (!common.output.empty() && summary.is_sound()) {
     const element_type type{real<T> ? number_kind::floating_point : number_kind::complex, sizeof(T)};

@@ -8,9 +8,11 @@ namespace heddle {
 namespace {
 
 template <class T>
-referee within_tolerance(const context& ctx, span<T> output, span<const double> expected, span<const double> tolerance) {
+referee within_tolerance(const context& ctx, span<T> output, span<const double> expected,
+                         span<const double> tolerance) {
   if (expected.size() != output.size() || tolerance.size() != output.size()) {
-    throw argument_error("output has ", output.size(), " elements, expected ", expected.size(), " and tolerance ", tolerance.size());
+    throw argument_error("output has ", output.size(), " elements, expected ", expected.size(), " and tolerance ",
+                         tolerance.size());
   }
   ctx.require_reachable("output", output.data(), output.size_bytes());
   struct arrays {
@@ -18,7 +20,8 @@ referee within_tolerance(const context& ctx, span<T> output, span<const double> 
     std::vector<double> tolerance;
     std::vector<T> result;
   };
-  const auto held = std::make_shared<arrays>(arrays{{expected.begin(), expected.end()}, {tolerance.begin(), tolerance.end()}, std::vector<T>(output.size())});
+  const auto held = std::make_shared<arrays>(
+      arrays{{expected.begin(), expected.end()}, {tolerance.begin(), tolerance.end()}, std::vector<T>(output.size())});
   const auto spoil = [ctx, output] { ctx.fill_bytes(output.data(), 0xff, output.size_bytes()); };  // NaN
   const auto agrees = [ctx, output, held] {
     ctx.copy_bytes(held->result.data(), output.data(), output.size_bytes());
@@ -26,7 +29,8 @@ referee within_tolerance(const context& ctx, span<T> output, span<const double> 
     for (std::size_t i = 0; i < output.size(); ++i) {
       const double got = held->result[i];
       const double wanted = held->expected[i];
-      if (!(std::abs(got - wanted) <= held->tolerance[i] || got == wanted || (std::isnan(got) && std::isnan(wanted)))) return false;
+      if (!(std::abs(got - wanted) <= held->tolerance[i] || got == wanted || (std::isnan(got) && std::isnan(wanted))))
+        return false;
     }
     return true;
   };

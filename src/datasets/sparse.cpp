@@ -31,7 +31,8 @@ sparse_pattern assemble(std::size_t rows, std::size_t columns, std::size_t count
   std::vector<std::int32_t> loose(starts.back());
 #pragma omp parallel for
   for (std::size_t i = 0; i < count; ++i) {
-    if (const position at = entry(i); at.row >= 0) loose[--std::atomic_ref(starts[at.row])] = static_cast<std::int32_t>(at.column);
+    if (const position at = entry(i); at.row >= 0)
+      loose[--std::atomic_ref(starts[at.row])] = static_cast<std::int32_t>(at.column);
   }
 
   sparse_pattern pattern{rows, columns, std::vector<std::int32_t>(rows + 1)};
@@ -46,7 +47,8 @@ sparse_pattern assemble(std::size_t rows, std::size_t columns, std::size_t count
   pattern.indices.resize(pattern.offsets.back());
 #pragma omp parallel for
   for (std::size_t row = 0; row < rows; ++row) {
-    std::copy_n(loose.begin() + starts[row], pattern.offsets[row + 1] - pattern.offsets[row], pattern.indices.begin() + pattern.offsets[row]);
+    std::copy_n(loose.begin() + starts[row], pattern.offsets[row + 1] - pattern.offsets[row],
+                pattern.indices.begin() + pattern.offsets[row]);
   }
   return pattern;
 }
@@ -67,7 +69,8 @@ sparse_pattern stencil5(std::size_t entries, std::int64_t border) {
     if (arm >= 5) return position{point, size - 1 - (arm - 5)};
     const std::int64_t x = point % side + std::array{0, -1, 1, 0, 0}[arm];
     const std::int64_t y = point / side + std::array{0, 0, 0, -1, 1}[arm];
-    return point < side * side && std::min(x, y) >= 0 && std::max(x, y) < side ? position{point, y * side + x} : no_entry;
+    return point < side * side && std::min(x, y) >= 0 && std::max(x, y) < side ? position{point, y * side + x}
+                                                                               : no_entry;
   });
 }
 
@@ -79,11 +82,13 @@ sparse_pattern stencil27(std::size_t entries) {
     const std::int64_t x = point % side + i % 3 - 1;
     const std::int64_t y = point / side % side + i / 3 % 3 - 1;
     const std::int64_t z = point / side / side + i / 9 % 3 - 1;
-    return std::min({x, y, z}) >= 0 && std::max({x, y, z}) < side ? position{point, (z * side + y) * side + x} : no_entry;
+    return std::min({x, y, z}) >= 0 && std::max({x, y, z}) < side ? position{point, (z * side + y) * side + x}
+                                                                  : no_entry;
   });
 }
 
-sparse_pattern joined_points(std::size_t entries, int dimensions, std::int64_t nearest, std::int64_t unknowns, std::uint64_t seed) {
+sparse_pattern joined_points(std::size_t entries, int dimensions, std::int64_t nearest, std::int64_t unknowns,
+                             std::uint64_t seed) {
   // Joining both ways adds about this much to a point's own choices.
   const double degree = static_cast<double>(nearest) + 0.45 * std::sqrt(nearest);
   const std::int64_t block = unknowns * unknowns;
@@ -91,7 +96,8 @@ sparse_pattern joined_points(std::size_t entries, int dimensions, std::int64_t n
   const std::vector<std::int32_t> neighbours = nearest_neighbours(points, dimensions, static_cast<int>(nearest), seed);
   return assemble(points * unknowns, points * unknowns, 2 * neighbours.size() * block, [&](std::int64_t i) {
     const std::int64_t link = i / 2 / block;
-    const position at{link / nearest * unknowns + i / 2 % unknowns, neighbours[link] * unknowns + i / 2 / unknowns % unknowns};
+    const position at{link / nearest * unknowns + i / 2 % unknowns,
+                      neighbours[link] * unknowns + i / 2 / unknowns % unknowns};
     return i % 2 == 0 ? at : position{at.column, at.row};
   });
 }
@@ -126,7 +132,8 @@ sparse_pattern random_columns(std::size_t rows, std::size_t columns, std::size_t
 
 std::vector<std::int32_t> sparse_pattern::row_indices() const {
   std::vector<std::int32_t> result(entries());
-  for (std::size_t row = 0; row < rows; ++row) std::fill(result.begin() + offsets[row], result.begin() + offsets[row + 1], row);
+  for (std::size_t row = 0; row < rows; ++row)
+    std::fill(result.begin() + offsets[row], result.begin() + offsets[row + 1], row);
   return result;
 }
 
@@ -151,7 +158,8 @@ std::vector<T> make_values(std::size_t size, std::uint64_t seed, std::size_t dis
 #pragma omp parallel for
   for (std::size_t i = 0; i < size; ++i) {
     const std::uint64_t which = distinct == 0 ? i : random_bits(~seed, i) % distinct;
-    values[i] = static_cast<T>(std::copysign(0.5 + random_fraction(seed, which), random_bits(seed, which) % 2 == 0 ? 1 : -1));
+    values[i] =
+        static_cast<T>(std::copysign(0.5 + random_fraction(seed, which), random_bits(seed, which) % 2 == 0 ? 1 : -1));
   }
   return values;
 }
@@ -173,7 +181,8 @@ reference_product plain_product(const csr_view<T>& matrix, span<const T> x, bool
     }
   }
   // The worst case grows with the number of terms, but errors of either sign mostly cancel.
-  for (std::size_t i = 0; i < size; ++i) result.tolerance[i] *= 4 * std::sqrt(terms[i]) * std::numeric_limits<T>::epsilon();
+  for (std::size_t i = 0; i < size; ++i)
+    result.tolerance[i] *= 4 * std::sqrt(terms[i]) * std::numeric_limits<T>::epsilon();
   return result;
 }
 

@@ -16,7 +16,8 @@ any_span parts_of(any_span elements) {
 
 std::vector<double> to_doubles(any_span elements) {
   const any_span parts = parts_of(elements);
-  return visit(parts.type(), [&]<class T>(T) { return std::vector<double>(parts.as<T>().begin(), parts.as<T>().end()); });
+  return visit(parts.type(),
+               [&]<class T>(T) { return std::vector<double>(parts.as<T>().begin(), parts.as<T>().end()); });
 }
 
 array array_of(const std::vector<double>& values, io::shape extents) {

@@ -16,7 +16,8 @@ using cells = std::vector<std::string_view>;
 void split(std::string_view line, char separator, cells& result) {
   result.clear();
   while (!line.empty()) {
-    while (!line.empty() && is_blank(line.front()) && (line.front() != separator || separator == ' ')) line.remove_prefix(1);
+    while (!line.empty() && is_blank(line.front()) && (line.front() != separator || separator == ' '))
+      line.remove_prefix(1);
     std::size_t end = 0;
     while (end < line.size() && line[end] == '"') end = std::min(line.find('"', end + 1), line.size() - 1) + 1;
     end = std::min(line.find(separator, end), line.size());
@@ -47,7 +48,8 @@ bool is_whole(std::string_view cell) {
 bool could_be_grouped(std::string_view cell, char mark) {
   if (cell.starts_with('-') || cell.starts_with('+')) cell.remove_prefix(1);
   const std::size_t at = cell.find(mark);
-  return at >= 1 && at <= 3 && cell.size() == at + 4 && cell.front() != '0' && cell.find_first_of("eE") == std::string_view::npos;
+  return at >= 1 && at <= 3 && cell.size() == at + 4 && cell.front() != '0' &&
+         cell.find_first_of("eE") == std::string_view::npos;
 }
 
 /// The rows that have something in them.
@@ -72,7 +74,8 @@ class row_reader {
   static char find_separator(line_reader all) {
     std::string_view sample;
     while (const auto line = all.next()) {
-      if (line->find_first_of("0123456789") != std::string_view::npos && !trimmed(*line).starts_with('#')) sample = *line;
+      if (line->find_first_of("0123456789") != std::string_view::npos && !trimmed(*line).starts_with('#'))
+        sample = *line;
     }
     cells row;
     for (const char candidate : {';', '\t', ',', ' '}) {
@@ -100,10 +103,12 @@ class number_list {
     const bool has_comma = cell.find(',') != std::string_view::npos;
     saw_comma_ |= has_comma;
     saw_point_ |= cell.find('.') != std::string_view::npos;
-    if (saw_comma_ && saw_point_) throw fault(" is ", in_quotes(cell), ", but an earlier number has the other decimal mark");
+    if (saw_comma_ && saw_point_)
+      throw fault(" is ", in_quotes(cell), ", but an earlier number has the other decimal mark");
     if (has_comma && !could_be_grouped(cell, ',')) comma_is_decimal_ = true;
     if (has_comma && !comma_is_decimal_ && !doubt_) {
-      doubt_ = fault(" is ", in_quotes(cell), ", where the comma may mark decimals or thousands; write it with a point or without");
+      doubt_ = fault(" is ", in_quotes(cell),
+                     ", where the comma may mark decimals or thousands; write it with a point or without");
     }
   }
 
@@ -131,7 +136,8 @@ template <class Visitor>
 std::size_t for_each_row(row_reader& rows, cells& row, std::size_t width, Visitor visit) {
   std::size_t count = 0;
   do {
-    if (row.size() > width) throw rows.lines.fault("it has ", row.size(), " cells, but the table has ", width, " columns");
+    if (row.size() > width)
+      throw rows.lines.fault("it has ", row.size(), " cells, but the table has ", width, " columns");
     row.resize(width);
     visit(row);
     ++count;
@@ -143,7 +149,8 @@ std::size_t for_each_row(row_reader& rows, cells& row, std::size_t width, Visito
 void skip_to_numbers(const path& file, row_reader& rows, cells& row, cells& header) {
   while (rows.next(row)) {
     // "Run 3" or "Report, 2024" is a title; a row of data has no fewer numbers than other cells.
-    if (2 * std::ranges::count_if(row, is_number) > std::ranges::count_if(row, [](auto cell) { return !cell.empty(); })) return;
+    if (2 * std::ranges::count_if(row, is_number) > std::ranges::count_if(row, [](auto cell) { return !cell.empty(); }))
+      return;
     if (std::ranges::any_of(row, is_number) && (is_number(row.front()) || row.size() == header.size())) return;
     header = row;
   }
@@ -151,7 +158,9 @@ void skip_to_numbers(const path& file, row_reader& rows, cells& row, cells& head
 }
 
 std::optional<std::size_t> find_column(const cells& header, const std::string& name, const line_reader& lines) {
-  const auto is_named = [wanted = lower_case(trimmed(name))](std::string_view cell) { return lower_case(cell) == wanted; };
+  const auto is_named = [wanted = lower_case(trimmed(name))](std::string_view cell) {
+    return lower_case(cell) == wanted;
+  };
   if (std::ranges::count_if(header, is_named) > 1) throw lines.fault("more than one column is named ", in_quotes(name));
   const auto found = std::ranges::find_if(header, is_named);
   return found == header.end() ? std::nullopt : std::optional<std::size_t>(found - header.begin());
@@ -195,13 +204,15 @@ array read_csv(const path& file) {
   const auto margin = static_cast<std::size_t>(std::ranges::find_if_not(row, &std::string_view::empty) - row.begin());
   const std::size_t first = margin < header.size() && header.front().empty() ? margin : 0;
   // Under a single name, two cells are more likely one number with a decimal comma, and are refused.
-  const bool may_be_decimal = header.size() == 1 && row.size() == 2 && rows.separator == ',' && std::ranges::all_of(row, is_whole);
+  const bool may_be_decimal =
+      header.size() == 1 && row.size() == 2 && rows.separator == ',' && std::ranges::all_of(row, is_whole);
   const std::size_t width = may_be_decimal ? 1 : row.size();
   number_list numbers;
   const std::size_t count = for_each_row(rows, row, width, [&](const cells& found) {
     for (std::size_t column = 0; column < width; ++column) {
       if (column >= first || !found[column].empty()) numbers.add(found[column], column, rows.lines);
-      if (column < first && !found[column].empty()) throw rows.lines.fault("column ", column + 1, " is empty in the rows above");
+      if (column < first && !found[column].empty())
+        throw rows.lines.fault("column ", column + 1, " is empty in the rows above");
     }
   });
   return numbers.finish({count, width - first});

@@ -9,7 +9,8 @@ namespace heddle::io {
 void write_csv(std::ostream& out, const array_view& data) {
   constexpr std::size_t flush_bytes = 1 << 16;
   const any_span cells = parts_of(data.elements);
-  const std::size_t per_line = (data.shape.size() < 2 ? 1 : data.shape.back()) * (data.elements.type().bytes / cells.type().bytes);
+  const std::size_t per_line =
+      (data.shape.size() < 2 ? 1 : data.shape.back()) * (data.elements.type().bytes / cells.type().bytes);
   fmt::memory_buffer text;
   visit(cells.type(), [&]<class T>(T) {
     const span<const T> values = cells.as<T>();

@@ -2,8 +2,8 @@
 
 #include "io/csv_reader.hpp"
 #include "io/csv_writer.hpp"
-#include "io/matrix_market.hpp"
 #include "io/heat_map.hpp"
+#include "io/matrix_market.hpp"
 #include "io/npy.hpp"
 #include "io/png.hpp"
 

@@ -18,8 +18,10 @@ enum class symmetry : std::uint8_t { general, symmetric, skew, hermitian };
 /// Takes the first word off a line.
 std::string_view take_word(std::string_view& line) {
   const char* const end = line.data() + line.size();
-  const char* const first = std::find_if_not(line.data(), end, is_blank);
-  const char* const last = std::find_if(first, end, is_blank);
+  const char* first = line.data();
+  while (first != end && is_blank(*first)) ++first;
+  const char* last = first;
+  while (last != end && !is_blank(*last)) ++last;
   line = {last, end};
   return {first, last};
 }
@@ -41,7 +43,8 @@ class reader {
     std::int32_t column = 0;
     for (std::size_t entry = 0; entry < entries; ++entry) {
       if (!next_content()) {
-        throw lines_.fault("the file ends after ", entry, " of the ", entries, " entries that line ", size_line, " promises");
+        throw lines_.fault("the file ends after ", entry, " of the ", entries, " entries that line ", size_line,
+                           " promises");
       }
       if (!is_array_) {
         row = take_index("row", matrix_.rows);
@@ -50,7 +53,8 @@ class reader {
       add_with_mirror(row, column, take_value());
       if (is_array_ && std::cmp_equal(++row, matrix_.rows)) row = first_stored_row(++column);
     }
-    if (next_content()) throw lines_.fault("there are more than the ", entries, " entries that line ", size_line, " promises");
+    if (next_content())
+      throw lines_.fault("there are more than the ", entries, " entries that line ", size_line, " promises");
     if (has_upper_ && has_lower_) refuse_both_triangles();
     return std::move(matrix_);
   }
@@ -68,7 +72,8 @@ class reader {
   std::size_t take_choice(std::string_view what, std::initializer_list<std::string_view> choices) {
     const std::string word = lower_case(take_word(line_));
     const auto* found = std::ranges::find(choices, word);
-    if (found == choices.end()) throw lines_.fault("the banner's ", what, " is ", in_quotes(word), ", which is not a known one");
+    if (found == choices.end())
+      throw lines_.fault("the banner's ", what, " is ", in_quotes(word), ", which is not a known one");
     return found - choices.begin();
   }
 
@@ -80,7 +85,8 @@ class reader {
     }
     take_choice("object", {"matrix"});
     is_array_ = take_choice("format", {"coordinate", "array"}) == 1;
-    numbers_per_value_ = std::array{0, 1, 1, 1, 2}[take_choice("field", {"pattern", "real", "double", "integer", "complex"})];
+    numbers_per_value_ =
+        std::array{0, 1, 1, 1, 2}[take_choice("field", {"pattern", "real", "double", "integer", "complex"})];
     symmetry_ = static_cast<symmetry>(take_choice("symmetry", {"general", "symmetric", "skew-symmetric", "hermitian"}));
     matrix_.is_complex = numbers_per_value_ == 2;
     if (is_array_ && numbers_per_value_ == 0) throw lines_.fault("an array cannot be a pattern");
@@ -108,7 +114,8 @@ class reader {
       throw lines_.fault("it promises ", entries, " entries, but only ", lines_.bytes_left(), " bytes follow");
     }
     if (const std::size_t limit = std::max(free_side, 64 * entries); std::max(rows, columns) > limit) {
-      throw lines_.fault("the matrix is ", rows, " x ", columns, "; with ", entries, " entries the limit on each side is ", limit);
+      throw lines_.fault("the matrix is ", rows, " x ", columns, "; with ", entries,
+                         " entries the limit on each side is ", limit);
     }
     return entries;
   }
@@ -119,7 +126,24 @@ class reader {
     return word;
   }
 
+  /// The common case, in one pass: a plain number, and then a blank or the end of the line.
+  template <class T>
+  bool take_plain(T& value) {
+    const char* const end = line_.data() + line_.size();
+    const char* first = line_.data();
+    while (first != end && is_blank(*first)) ++first;
+    const auto [last, failure] = std::from_chars(first, end, value);
+    if (failure != std::errc() || (last != end && !is_blank(*last))) return false;
+    line_ = {last, end};
+    return true;
+  }
+
   std::size_t take_count(std::string_view what) {
+    std::size_t count = 0;
+    return take_plain(count) ? count : take_unusual_count(what);
+  }
+
+  [[gnu::cold]] std::size_t take_unusual_count(std::string_view what) {
     const std::string_view word = take_field(what);
     const auto count = parse_number<std::size_t>(word);
     if (!count) throw lines_.fault(what, " is ", in_quotes(word), ", not a whole number from 0 up");
@@ -133,6 +157,11 @@ class reader {
   }
 
   double take_real() {
+    double value = 0;
+    return take_plain(value) ? value : take_unusual_real();
+  }
+
+  [[gnu::cold]] double take_unusual_real() {
     const std::string_view word = take_field("a value");
     if (const auto value = parse_number<double>(word)) return *value;
     std::string fortran(word);  // which writes 1.5D+3
@@ -150,7 +179,8 @@ class reader {
 
   void expect_end_of_line() {
     const std::string_view word = take_word(line_);
-    if (!word.empty() && word.front() != '%') throw lines_.fault(in_quotes(word), " is one field more than the banner calls for");
+    if (!word.empty() && word.front() != '%')
+      throw lines_.fault(in_quotes(word), " is one field more than the banner calls for");
   }
 
   /// An array file lists a triangle of a symmetric matrix, column by column.
@@ -169,11 +199,15 @@ class reader {
     add(row, column, value);
     if (symmetry_ == symmetry::general) return;
     if (row == column) {
-      if (symmetry_ == symmetry::skew && value != 0.0) throw lines_.fault("a skew-symmetric matrix has only zeros on its diagonal");
+      if (symmetry_ == symmetry::skew && value != 0.0)
+        throw lines_.fault("a skew-symmetric matrix has only zeros on its diagonal");
       return;
     }
     (row < column ? has_upper_ : has_lower_) = true;
-    add(column, row, symmetry_ == symmetry::skew ? -value : symmetry_ == symmetry::hermitian ? std::conj(value) : value);
+    add(column, row,
+        symmetry_ == symmetry::skew        ? -value
+        : symmetry_ == symmetry::hermitian ? std::conj(value)
+                                           : value);
   }
 
   /// A file that lists an entry and its mirror image may mean either their sum or one of them.

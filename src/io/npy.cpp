@@ -56,7 +56,8 @@ class header {
       if (is('f') && bytes >= 4) return {number_kind::floating_point, bytes};
       if (code == 'c' + std::to_string(2 * bytes) && bytes >= 4) return {number_kind::complex, 2 * bytes};
     }
-    throw file_error(file_, "its element type '", code.substr(0, 16), "' is not an integer, or a real or complex number of 32- or 64-bit floats");
+    throw file_error(file_, "its element type '", code.substr(0, 16),
+                     "' is not an integer, or a real or complex number of 32- or 64-bit floats");
   }
 
   io::shape shape() const {

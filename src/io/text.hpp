@@ -49,7 +49,7 @@ class line_reader {
 
   /// An error that names the last line read.
   template <class... Parts>
-  file_error fault(const Parts&... parts) const {
+  [[gnu::cold, gnu::noinline]] file_error fault(const Parts&... parts) const {
     return file_error(file_, "line ", number_, ": ", parts...);
   }
 

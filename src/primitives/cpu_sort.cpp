@@ -12,7 +12,9 @@ namespace {
 /// Thrust takes its team size from the calling thread's OpenMP setting.
 class team_size_scope {
  public:
-  team_size_scope(const cpu_executor& exec, std::size_t items) { omp_set_num_threads(exec.threads_for(items) == 1 ? 1 : static_cast<int>(exec.threads())); }
+  team_size_scope(const cpu_executor& exec, std::size_t items) {
+    omp_set_num_threads(exec.threads_for(items) == 1 ? 1 : static_cast<int>(exec.threads()));
+  }
   team_size_scope(const team_size_scope&) = delete;
   team_size_scope& operator=(const team_size_scope&) = delete;
   ~team_size_scope() { omp_set_num_threads(previous_); }

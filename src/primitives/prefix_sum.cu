@@ -1,6 +1,6 @@
-#include "primitives/prefix_sum.hpp"
-
 #include <numeric>
+
+#include "primitives/prefix_sum.hpp"
 
 #ifdef __CUDACC__
 #include <cub/device/device_scan.cuh>

@@ -28,7 +28,8 @@ struct index_if {
 /// The least i below `count` for which `holds(i)`, or `count`. Blocks.
 template <class Executor, class Predicate>
 std::size_t find_first(const Executor& exec, std::size_t count, Predicate holds) {
-  return std::min<std::size_t>(count, reduce_to_host(exec, count, index_if<Predicate>{holds}, minimum_of<std::int64_t>()));
+  return std::min<std::size_t>(count,
+                               reduce_to_host(exec, count, index_if<Predicate>{holds}, minimum_of<std::int64_t>()));
 }
 
 }  // namespace heddle::detail

@@ -21,19 +21,21 @@ unsigned lanes_for(spmv_strategy strategy, std::size_t rows, std::size_t entries
 template <class T, class Offset>
 void multiply_by_row(const context& ctx, spmv_strategy strategy, const csr_view<T, Offset>& matrix, const T* x,
                      const scale_into<T>& y) {
-  const auto products = products_of(matrix, x, cuda::std::multiplies<>());
+  const auto entries = samples(matrix.values, matrix.column_indices);
+  const entry_product product{x, cuda::std::multiplies<>()};
   with_executor(ctx, [&](const auto& exec) {
     if (strategy == spmv_strategy::segmented) {
-      segmented_reduce(exec, rows_of(matrix), products, sum_of<T>(), y);
+      segmented_reduce(exec, rows_of(matrix), entries, product, sum_of<T>(), y);
     } else if constexpr (real<T>) {
       const unsigned lanes = lanes_for(strategy, matrix.rows, matrix.values.size());
-      segmented_reduce_by_lanes(exec, rows_of(matrix), lanes, products, sum_of<T>(), y);
+      segmented_reduce_by_lanes(exec, rows_of(matrix), lanes, entries, product, sum_of<T>(), y);
     }
   });
 }
 
-#define HEDDLE_INSTANTIATE(T, Offset) \
-  template void multiply_by_row(const context&, spmv_strategy, const csr_view<T, Offset>&, const T*, const scale_into<T>&);
+#define HEDDLE_INSTANTIATE(T, Offset)                                                                \
+  template void multiply_by_row(const context&, spmv_strategy, const csr_view<T, Offset>&, const T*, \
+                                const scale_into<T>&);
 HEDDLE_FOR_ALL_CSR(HEDDLE_INSTANTIATE)
 
 }  // namespace heddle::detail

@@ -45,7 +45,8 @@ void check_arrays(const context& ctx, const csr_pattern<Offset>& matrix) {
   check_sides(matrix.rows, matrix.columns);
   const std::size_t entries = matrix.column_indices.size();
   if (matrix.row_offsets.size() != matrix.rows + 1) {
-    throw argument_error("row_offsets has ", matrix.row_offsets.size(), " elements but ", matrix.rows, " rows need ", matrix.rows + 1);
+    throw argument_error("row_offsets has ", matrix.row_offsets.size(), " elements but ", matrix.rows, " rows need ",
+                         matrix.rows + 1);
   }
   if (entries > std::numeric_limits<Offset>::max()) throw argument_error(entries, " entries need 64-bit row_offsets");
   ctx.require_reachable("row_offsets", matrix.row_offsets.data(), matrix.row_offsets.size_bytes());
@@ -55,7 +56,8 @@ void check_arrays(const context& ctx, const csr_pattern<Offset>& matrix) {
 void check_coo_indices(const context& ctx, std::string_view side, span<const std::int32_t> indices, std::size_t size) {
   const std::size_t entry = first_out_of_range(ctx, indices, size);
   if (entry == indices.size()) return;
-  throw argument_error("entry ", entry, " is in ", side, " ", read(ctx, indices, entry), ", but there are ", size, " ", side, "s");
+  throw argument_error("entry ", entry, " is in ", side, " ", read(ctx, indices, entry), ", but there are ", size, " ",
+                       side, "s");
 }
 
 template void check_arrays(const context&, const csr_pattern<std::int32_t>&);
@@ -73,13 +75,16 @@ void check_csr(const context& ctx, const csr_pattern<Offset>& matrix) {
 
   // The rows before the first with a bad end are sound, so a bad column among them can be traced to its row.
   const has_bad_end<Offset> is_bad{matrix.row_offsets.data(), entries};
-  const std::size_t sound_rows = with_executor(ctx, [&](const auto& exec) { return find_first(exec, matrix.rows, is_bad); });
+  const std::size_t sound_rows =
+      with_executor(ctx, [&](const auto& exec) { return find_first(exec, matrix.rows, is_bad); });
   const Offset sound_entries = offset(sound_rows);
-  const auto entry = static_cast<Offset>(first_out_of_range(ctx, matrix.column_indices.first(sound_entries), matrix.columns));
+  const auto entry =
+      static_cast<Offset>(first_out_of_range(ctx, matrix.column_indices.first(sound_entries), matrix.columns));
   if (entry < sound_entries) {
-    const std::size_t row = first_where(std::size_t{0}, sound_rows, [&](std::size_t r) { return offset(r + 1) > entry; });
-    throw argument_error("row ", row, " has an entry in column ", read(ctx, matrix.column_indices, entry), ", but there are ",
-                         matrix.columns, " columns");
+    const std::size_t row =
+        first_where(std::size_t{0}, sound_rows, [&](std::size_t r) { return offset(r + 1) > entry; });
+    throw argument_error("row ", row, " has an entry in column ", read(ctx, matrix.column_indices, entry),
+                         ", but there are ", matrix.columns, " columns");
   }
   if (sound_rows < matrix.rows) {
     throw argument_error("row ", sound_rows, " runs from offset ", sound_entries, " to ", offset(sound_rows + 1),

@@ -22,7 +22,8 @@ struct copy_element {
 template <class To, class From>
 buffer<To> copy_as(const context& ctx, span<const From> from) {
   buffer<To> to(ctx, from.size());
-  with_executor(ctx, [&](const auto& exec) { for_each_index(exec, to.size(), copy_element<From, To>{from.data(), to.data()}); });
+  with_executor(
+      ctx, [&](const auto& exec) { for_each_index(exec, to.size(), copy_element<From, To>{from.data(), to.data()}); });
   return to;
 }
 
@@ -86,9 +87,13 @@ csr_matrix<T, std::int64_t> transposed(const Executor& exec, const wide_csr<T>& 
   sort_pairs(ctx, columns, sources, bits_for(matrix.columns));
 
   csr_matrix<T, std::int64_t> result{matrix.columns, matrix.rows, {ctx, matrix.columns + 1}, {ctx, size}, {ctx, size}};
-  for_each_index(exec, matrix.columns + 1, find_run_start<std::uint32_t, std::int64_t>{columns.data(), static_cast<std::int64_t>(size), 0, result.row_offsets.data()});
+  for_each_index(exec, matrix.columns + 1,
+                 find_run_start<std::uint32_t, std::int64_t>{columns.data(), static_cast<std::int64_t>(size), 0,
+                                                             result.row_offsets.data()});
   const row_finder<std::int64_t> rows(exec, rows_of(matrix));
-  for_each_index(exec, size, move_entry<T>{sources.data(), rows.view(), matrix.values.data(), result.column_indices.data(), result.values.data()});
+  for_each_index(exec, size,
+                 move_entry<T>{sources.data(), rows.view(), matrix.values.data(), result.column_indices.data(),
+                               result.values.data()});
   return result;
 }
 
@@ -120,7 +125,11 @@ template <class T, class Offset>
 class csr_copy final : public stored_matrix<T> {
  public:
   csr_copy(const context& ctx, const wide_csr<T>& matrix)
-      : matrix_{matrix.rows, matrix.columns, copy_as<Offset>(ctx, matrix.row_offsets), {ctx, matrix.column_indices}, {ctx, matrix.values}} {}
+      : matrix_{matrix.rows,
+                matrix.columns,
+                copy_as<Offset>(ctx, matrix.row_offsets),
+                {ctx, matrix.column_indices},
+                {ctx, matrix.values}} {}
 
   void set_values(const wide_csr<T>& matrix) override { matrix_.values.copy_from(matrix.values); }
 
@@ -129,9 +138,10 @@ class csr_copy final : public stored_matrix<T> {
   }
 
   plan_layout layout() const override {
-    return {.streamed_entries = matrix_.values.size(),
-            .wide_entries = matrix_.values.size(),
-            .bytes = matrix_.row_offsets.size_bytes() + matrix_.column_indices.size_bytes() + matrix_.values.size_bytes()};
+    return {
+        .streamed_entries = matrix_.values.size(),
+        .wide_entries = matrix_.values.size(),
+        .bytes = matrix_.row_offsets.size_bytes() + matrix_.column_indices.size_bytes() + matrix_.values.size_bytes()};
   }
 
  private:
@@ -218,7 +228,7 @@ spmv_plan<T>::~spmv_plan() = default;
 
 template class spmv_plan<float>;
 template class spmv_plan<double>;
-#define HEDDLE_INSTANTIATE(T, Offset)                                                               \
+#define HEDDLE_INSTANTIATE(T, Offset)                                                                \
   template spmv_plan<T>::spmv_plan(const context&, const csr_view<T, Offset>&, const plan_options&); \
   template void spmv_plan<T>::update_values(const csr_view<T, Offset>&);
 HEDDLE_FOR_REAL_CSR(HEDDLE_INSTANTIATE)

@@ -1,6 +1,4 @@
 // The strategies that send each entry's product to its place in y: y = beta y, and then y += alpha a x, entry by entry.
-#include <thrust/iterator/counting_iterator.h>
-
 #include <heddle/primitives/scatter_reduce.hpp>
 #include <heddle/primitives/semiring_spmv.hpp>
 
@@ -10,96 +8,95 @@
 namespace heddle::detail {
 namespace {
 
-/// `Rows` gives an entry's row by `[]`.
-template <class T, class Rows>
-struct scattered_entries {
-  Rows rows;
-  const std::int32_t* columns;
-  const T* values;
-  bool transpose;
-  const T* x;
-  scalar<T> alpha;
+// A sample is an entry: its place in y, its place in x, and its value.
 
-  HEDDLE_HOST_DEVICE std::int32_t place(std::int64_t entry) const { return transpose ? columns[entry] : rows[entry]; }
-
-  HEDDLE_HOST_DEVICE T term(std::int64_t entry) const {
-    return alpha.get() * (values[entry] * x[transpose ? rows[entry] : columns[entry]]);
+struct place_in_y {
+  template <class T>
+  HEDDLE_HOST_DEVICE std::int32_t operator()(std::int32_t place, std::int32_t, T) const {
+    return place;
   }
 };
 
-template <class Entries>
-struct place_of {
-  Entries entries;
-  HEDDLE_HOST_DEVICE auto operator()(std::int64_t entry) const { return entries.place(entry); }
-};
+template <class T>
+struct scaled_term {
+  const T* x;
+  scalar<T> alpha;
 
-template <class Entries>
-struct term_of {
-  Entries entries;
-  HEDDLE_HOST_DEVICE auto operator()(std::int64_t entry) const { return entries.term(entry); }
+  HEDDLE_HOST_DEVICE T operator()(std::int32_t, std::int32_t place, T value) const {
+    return alpha.get() * (value * x[place]);
+  }
 };
 
 template <class T>
-struct keep_beta_y {
+struct beta_y {
   scale_into<T> output;
-  HEDDLE_HOST_DEVICE void operator()(std::size_t i) const { output.y[i] = output.kept(i); }
-};
 
-/// Every entry of a row, for the serial loop, which knows the row.
-struct same_row {
-  std::int32_t row;
-  HEDDLE_HOST_DEVICE std::int32_t operator[](std::int64_t) const { return row; }
+  HEDDLE_HOST_DEVICE T operator()(std::size_t i) const { return output.kept(i); }
 };
 
 template <class T>
 struct scatter_job {
   spmv_strategy strategy;
-  const std::int32_t* columns;
   span<const T> values;
-  bool transpose;
-  const T* x;
-  scalar<T> alpha;
+  scaled_term<T> term;
+  beta_y<T> start;
   span<T> y;
 
-  template <class Executor, class Rows>
-  void in_parallel(const Executor& exec, Rows rows) const {
-    using entries_type = scattered_entries<T, Rows>;
-    const entries_type entries{rows, columns, values.data(), transpose, x, alpha};
-    const auto all = samples(values.size(), thrust::counting_iterator<std::int64_t>(0));
+  template <class Executor, class Places, class Sources>
+  void run(const Executor& exec, Places places, Sources sources) const {
+    const auto entries = samples(values.size(), places, sources, values.data());
     if (strategy == spmv_strategy::sort) {
-      scatter_by_sort(exec, all, place_of<entries_type>{entries}, term_of<entries_type>{entries}, sum_of<T>(), y);
+      scatter_by_sort(exec, entries, place_in_y(), term, sum_of<T>(), y, start);
     } else {
-      scatter_by_atomics(exec, all, place_of<entries_type>{entries}, term_of<entries_type>{entries}, sum_of<T>(), y);
+      scatter_by_atomics(exec, entries, place_in_y(), term, sum_of<T>(), y, start);
     }
   }
 
-  template <bool Transpose, class Rows>
-  void serially(Rows rows, std::int64_t first, std::int64_t last) const {
-    const scattered_entries<T, Rows> entries{rows, columns, values.data(), Transpose, x, alpha.get()};
-    for (std::int64_t entry = first; entry < last; ++entry) y.data()[entries.place(entry)] += entries.term(entry);
+  template <class Executor>
+  void run(const Executor& exec, const coo_view<T>& matrix, bool transpose) const {
+    const std::int32_t* rows = matrix.row_indices.data();
+    const std::int32_t* columns = matrix.column_indices.data();
+    run(exec, transpose ? columns : rows, transpose ? rows : columns);
+  }
+
+  template <class Executor, class Offset>
+  void run(const Executor& exec, const csr_view<T, Offset>& matrix, bool transpose) const {
+    const row_finder<Offset> rows(exec, rows_of(matrix));
+    if (transpose) {
+      run(exec, matrix.column_indices.data(), rows.view());
+    } else {
+      run(exec, rows.view(), matrix.column_indices.data());
+    }
   }
 };
 
-template <bool Transpose, class T>
-void scatter_serially(scatter_job<T> job, const coo_view<T>& matrix) {
-  job.template serially<Transpose>(matrix.row_indices.data(), 0, job.values.size());
+/// Calls `visit(row, column, value)` on each entry in turn.
+template <class T, class Visitor>
+void for_each_entry(coo_view<T> matrix, Visitor visit) {
+  for (std::size_t i = 0; i < matrix.values.size(); ++i)
+    visit(matrix.row_indices[i], matrix.column_indices[i], matrix.values[i]);
 }
 
-template <bool Transpose, class T, class Offset>
-void scatter_serially(scatter_job<T> job, const csr_view<T, Offset>& matrix) {
-  const Offset* offsets = matrix.row_offsets.data();
-  const auto rows = static_cast<std::int32_t>(matrix.rows);
-  for (std::int32_t row = 0; row < rows; ++row) job.template serially<Transpose>(same_row{row}, offsets[row], offsets[row + 1]);
+template <class T, class Offset, class Visitor>
+void for_each_entry(csr_view<T, Offset> matrix, Visitor visit) {
+  for (std::size_t row = 0; row < matrix.rows; ++row) {
+    const std::int64_t last = matrix.row_offsets[row + 1];
+    for (std::int64_t i = matrix.row_offsets[row]; i < last; ++i)
+      visit(row, matrix.column_indices[i], matrix.values[i]);
+  }
 }
 
-template <class Executor, class T>
-void scatter_in_parallel(const Executor& exec, const scatter_job<T>& job, const coo_view<T>& matrix) {
-  job.in_parallel(exec, matrix.row_indices.data());
-}
-
-template <class Executor, class T, class Offset>
-void scatter_in_parallel(const Executor& exec, const scatter_job<T>& job, const csr_view<T, Offset>& matrix) {
-  job.in_parallel(exec, row_finder<Offset>(exec, rows_of(matrix)).view());
+/// The arrays do not overlap, and saying so lets a transposed product keep alpha x[row] in a register.
+template <class T, class Matrix>
+[[gnu::noinline]] void scatter_serially(const Matrix& matrix, bool transpose, T alpha, const T* __restrict x,
+                                        T* __restrict y) {
+  if (transpose) {
+    for_each_entry(matrix,
+                   [=](std::size_t row, std::size_t column, T value) { y[column] += value * (alpha * x[row]); });
+  } else {
+    for_each_entry(matrix,
+                   [=](std::size_t row, std::size_t column, T value) { y[row] += value * (alpha * x[column]); });
+  }
 }
 
 }  // namespace
@@ -108,16 +105,20 @@ template <class T, class Matrix>
 void multiply_scattered(const context& ctx, spmv_strategy strategy, const Matrix& matrix, bool transpose, const T* x,
                         const scale_into<T>& y) {
   const span<T> result(y.y, transpose ? matrix.columns : matrix.rows);
-  const scatter_job<T> job{strategy, matrix.column_indices.data(), matrix.values, transpose, x, y.alpha, result};
-  with_executor(ctx, [&](const auto& exec) {
-    for_each_index(exec, result.size(), keep_beta_y<T>{y});
-    if (strategy != spmv_strategy::serial && !matrix.values.empty()) scatter_in_parallel(exec, job, matrix);
-  });
-  if (strategy == spmv_strategy::serial) transpose ? scatter_serially<true>(job, matrix) : scatter_serially<false>(job, matrix);
+  if (strategy == spmv_strategy::serial) {
+    const scale_into<T> output{y.y, y.alpha.get(), y.beta.get()};
+    const T alpha = output.alpha.get();
+    for (std::size_t i = 0; i < result.size(); ++i) result[i] = output.kept(i);
+    scatter_serially(matrix, transpose, alpha, x, y.y);
+  } else {
+    const scatter_job<T> job{strategy, matrix.values, {x, y.alpha}, {y}, result};
+    with_executor(ctx, [&](const auto& exec) { job.run(exec, matrix, transpose); });
+  }
 }
 
-#define HEDDLE_INSTANTIATE_FOR(T, ...) \
-  template void multiply_scattered(const context&, spmv_strategy, const __VA_ARGS__&, bool, const T*, const scale_into<T>&);
+#define HEDDLE_INSTANTIATE_FOR(T, ...)                                                                \
+  template void multiply_scattered(const context&, spmv_strategy, const __VA_ARGS__&, bool, const T*, \
+                                   const scale_into<T>&);
 #define HEDDLE_INSTANTIATE(T, Offset) HEDDLE_INSTANTIATE_FOR(T, csr_view<T, Offset>)
 HEDDLE_FOR_REAL_CSR(HEDDLE_INSTANTIATE)
 HEDDLE_INSTANTIATE_FOR(float, coo_view<float>)

@@ -59,13 +59,17 @@ template <real T>
 void spmv(const context& ctx, const coo_view<T>& matrix, array_ref<const T> x, array_ref<T> y,
           const spmv_options<std::type_identity_t<T>>& options) {
   const spmv_strategy strategy = prepare<T>(ctx, matrix, entry_order::scattered, x, y, options);
-  detail::multiply_scattered(ctx, strategy, matrix, options.transpose, x.data(), {y.data(), options.alpha, options.beta});
+  detail::multiply_scattered(ctx, strategy, matrix, options.transpose, x.data(),
+                             {y.data(), options.alpha, options.beta});
 }
 
-#define HEDDLE_INSTANTIATE(T, Offset) \
-  template void spmv<T, Offset>(const context&, const csr_view<T, Offset>&, array_ref<const T>, array_ref<T>, const spmv_options<T>&);
+#define HEDDLE_INSTANTIATE(T, Offset)                                                                         \
+  template void spmv<T, Offset>(const context&, const csr_view<T, Offset>&, array_ref<const T>, array_ref<T>, \
+                                const spmv_options<T>&);
 HEDDLE_FOR_ALL_CSR(HEDDLE_INSTANTIATE)
-template void spmv<float>(const context&, const coo_view<float>&, array_ref<const float>, array_ref<float>, const spmv_options<float>&);
-template void spmv<double>(const context&, const coo_view<double>&, array_ref<const double>, array_ref<double>, const spmv_options<double>&);
+template void spmv<float>(const context&, const coo_view<float>&, array_ref<const float>, array_ref<float>,
+                          const spmv_options<float>&);
+template void spmv<double>(const context&, const coo_view<double>&, array_ref<const double>, array_ref<double>,
+                           const spmv_options<double>&);
 
 }  // namespace heddle

@@ -60,7 +60,9 @@ struct count_runs_before_row {
   const std::int64_t* runs_before;
   Offset* offsets;
 
-  HEDDLE_HOST_DEVICE void operator()(std::size_t row) const { offsets[row] = static_cast<Offset>(runs_before[row_starts[row]]); }
+  HEDDLE_HOST_DEVICE void operator()(std::size_t row) const {
+    offsets[row] = static_cast<Offset>(runs_before[row_starts[row]]);
+  }
 };
 
 template <class Offset, class Executor, class T>
@@ -70,7 +72,9 @@ csr_matrix<T, Offset> convert(const Executor& exec, const coo_view<T>& matrix) {
   const int column_bits = bits_for(matrix.columns);
   buffer<std::uint64_t> positions(ctx, size);
   buffer<std::uint64_t> sources(ctx, size);
-  for_each_index(exec, size, pack_position{matrix.row_indices.data(), matrix.column_indices.data(), column_bits, positions.data(), sources.data()});
+  for_each_index(exec, size,
+                 pack_position{matrix.row_indices.data(), matrix.column_indices.data(), column_bits, positions.data(),
+                               sources.data()});
   sort_pairs(ctx, positions, sources, bits_for(matrix.rows) + column_bits);
 
   const buffer<std::int64_t> runs_before = offsets_of(exec, size, starts_run{positions.data()});
@@ -79,14 +83,19 @@ csr_matrix<T, Offset> convert(const Executor& exec, const coo_view<T>& matrix) {
   csr_matrix<T, Offset> result{matrix.rows, matrix.columns, {ctx, matrix.rows + 1}, {ctx, entries}, {ctx, entries}};
 
   buffer<std::int64_t> run_starts(ctx, entries + 1);
-  for_each_index(exec, size + 1, record_run{as_span(positions), runs_before.data(), column_bits, run_starts.data(), result.column_indices.data()});
+  for_each_index(
+      exec, size + 1,
+      record_run{as_span(positions), runs_before.data(), column_bits, run_starts.data(), result.column_indices.data()});
   // Minus zero is the true identity of a sum: it leaves a lone -0.0 as it is.
   segmented_reduce(exec, segments(run_starts, size), gather_from<T>{matrix.values.data(), sources.data()},
                    reduction{-T{}, cuda::std::plus<>()}, store_to{result.values.data()});
 
   buffer<std::int64_t> row_starts(ctx, matrix.rows + 1);
-  for_each_index(exec, row_starts.size(), find_run_start<std::uint64_t, std::int64_t>{positions.data(), static_cast<std::int64_t>(size), column_bits, row_starts.data()});
-  for_each_index(exec, row_starts.size(), count_runs_before_row<Offset>{row_starts.data(), runs_before.data(), result.row_offsets.data()});
+  for_each_index(exec, row_starts.size(),
+                 find_run_start<std::uint64_t, std::int64_t>{positions.data(), static_cast<std::int64_t>(size),
+                                                             column_bits, row_starts.data()});
+  for_each_index(exec, row_starts.size(),
+                 count_runs_before_row<Offset>{row_starts.data(), runs_before.data(), result.row_offsets.data()});
   ctx.synchronize();
   return result;
 }
@@ -102,7 +111,8 @@ csr_matrix<T, Offset> to_csr(const context& ctx, const coo_view<T>& matrix) {
   return with_executor(ctx, [&](const auto& exec) { return detail::convert<Offset>(exec, matrix); });
 }
 
-#define HEDDLE_INSTANTIATE(T, Offset) template csr_matrix<T, Offset> to_csr<Offset, T>(const context&, const coo_view<T>&);
+#define HEDDLE_INSTANTIATE(T, Offset) \
+  template csr_matrix<T, Offset> to_csr<Offset, T>(const context&, const coo_view<T>&);
 HEDDLE_FOR_ALL_CSR(HEDDLE_INSTANTIATE)
 
 }  // namespace heddle

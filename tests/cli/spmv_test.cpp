@@ -33,7 +33,14 @@ TEMPLATE_TEST_CASE("the command gives SciPy's products on real matrices", "[cli]
 
     for (const auto& strategy : strategies<spmv_strategy>) {
       CAPTURE(row.at("file"), strategy.name);
-      std::vector<std::string> arguments{"spmv", data / row.at("file"), folder.save("x.npy", x), "--json", "--backend", std::string(name(ctx.backend())), "--strategy", std::string(strategy.name)};
+      std::vector<std::string> arguments{"spmv",
+                                         data / row.at("file"),
+                                         folder.save("x.npy", x),
+                                         "--json",
+                                         "--backend",
+                                         std::string(name(ctx.backend())),
+                                         "--strategy",
+                                         std::string(strategy.name)};
       // The comparison takes in the plan.
       if (strategy.id == spmv_strategy::automatic) arguments.emplace_back("--compare");
       const command_result result = run_command(arguments);
@@ -57,7 +64,8 @@ TEMPLATE_TEST_CASE("the command gives SciPy's products on real matrices", "[cli]
 TEST_CASE("the command takes x from any format, or uses ones", "[cli]") {
   const scratch_folder folder;
   const std::string real = folder.write("a.mtx", "%%MatrixMarket matrix array real general\n2 3\n1\n4\n2\n5\n3\n6\n");
-  const std::string complex = folder.write("z.mtx", "%%MatrixMarket matrix coordinate complex general\n2 1 1\n2 1 1 2\n");
+  const std::string complex =
+      folder.write("z.mtx", "%%MatrixMarket matrix coordinate complex general\n2 1 1\n2 1 1 2\n");
   CHECK(product({real}) == "6\n15\n");
   CHECK(product({real, "--transpose", "--compare"}) == "5\n7\n9\n");
   CHECK(product({real, folder.write("row.csv", "1,0,-1\n")}) == "-2\n-2\n");
@@ -65,7 +73,8 @@ TEST_CASE("the command takes x from any format, or uses ones", "[cli]") {
   CHECK(product({complex}) == "0,0\n1,2\n");
   CHECK(product({complex, folder.write("pairs.csv", "9,9\n0,1\n"), "--transpose", "--compare"}) == "-2,1\n");
   CHECK(product({real, complex, "--transpose"}) == "4,8\n5,10\n6,12\n");
-  CHECK_THAT(product({real, folder / "pairs.csv"}), ContainsSubstring("pairs.csv: its shape is 2 x 2, but the product needs a vector of 3"));
+  CHECK_THAT(product({real, folder / "pairs.csv"}),
+             ContainsSubstring("pairs.csv: its shape is 2 x 2, but the product needs a vector of 3"));
   CHECK_THAT(product({real, "--transpose", "--strategy", "segmented"}), ContainsSubstring("not transposed"));
 }
 

@@ -39,7 +39,8 @@ TEST_CASE("a table reads the same however it is saved", "[io]") {
 }
 
 TEST_CASE("a table of whole numbers keeps all of their bits", "[io]") {
-  CHECK(values_of<std::int64_t>(read("n\n9007199254740993\n-1\n")) == std::vector<std::int64_t>{9'007'199'254'740'993, -1});
+  CHECK(values_of<std::int64_t>(read("n\n9007199254740993\n-1\n")) ==
+        std::vector<std::int64_t>{9'007'199'254'740'993, -1});
   CHECK(values_of<double>(read("1\n2.0\n1e999\n")) == numbers{1, 2, INFINITY});
 }
 
@@ -57,7 +58,9 @@ TEST_CASE("columns are found by name or number, beside text", "[io]") {
 }
 
 TEST_CASE("an empty, stray or ambiguous cell is refused with its line", "[io]") {
-  const auto refuses = [](const std::string& text, const std::string& cause) { CHECK_THROWS_SAYING(read(text), io::file_error, cause); };
+  const auto refuses = [](const std::string& text, const std::string& cause) {
+    CHECK_THROWS_SAYING(read(text), io::file_error, cause);
+  };
   refuses("1,2\n,4\n", "line 2: column 1 is empty");
   refuses("1,2\n3,\n5,6\n", "line 2: column 2 is empty");
   refuses("1,\n3,4\n", "line 2: it has 2 cells");
@@ -68,7 +71,10 @@ TEST_CASE("an empty, stray or ambiguous cell is refused with its line", "[io]") 
   refuses("1,5;2.5\n", "the other decimal mark");
   refuses("x\n1,5\n2,5\n", "line 2: it has 2 cells");
   refuses("x,y\n", "no rows of numbers");
-  refuses(std::string("\xff\xfe" "1\0", 4), "UTF-16");
+  refuses(std::string("\xff\xfe"
+                      "1\0",
+                      4),
+          "UTF-16");
 }
 
 }  // namespace heddle::test

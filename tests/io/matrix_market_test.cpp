@@ -34,14 +34,17 @@ TEST_CASE("a Matrix Market file reads the same however it is typed", "[io]") {
   for (const char* text : {
            "\xef\xbb\xbf%%MatrixMarket matrix coordinate real general\r\n1 2 1\r\n1 2 150\r\n",
            "%MatrixMarket  MATRIX Coordinate REAL General\r1 2 1\r1 2 150",
-           "My matrix\n\n%%MatrixMarket matrix coordinate real general\n% note\n\n\t1\t2\t1\n%\n\n  1 2 +1.5D+2 % why\n\n",
+           "My matrix\n\n%%MatrixMarket matrix coordinate real general\n% note\n\n\t1\t2\t1\n%\n\n  1 2 +1.5D+2 % "
+           "why\n\n",
        }) {
     CHECK(dense(text) == numbers{0, 150});
   }
 }
 
 TEST_CASE("a bad Matrix Market file is refused with its line and cause", "[io]") {
-  const auto refuses = [](const std::string& text, const std::string& cause) { CHECK_THROWS_SAYING(dense(text), io::file_error, cause); };
+  const auto refuses = [](const std::string& text, const std::string& cause) {
+    CHECK_THROWS_SAYING(dense(text), io::file_error, cause);
+  };
   const std::string general = banner("coordinate real general");
   refuses("2 2 1\n1 1 1\n", "no line starts with %%MatrixMarket");
   refuses(banner("coordinate quaternion general"), "line 1: the banner's field is \"quaternion\"");

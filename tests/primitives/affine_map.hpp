@@ -19,7 +19,8 @@ struct affine_map {
 struct then {
   template <class Word>
   HEDDLE_HOST_DEVICE affine_map<Word> operator()(affine_map<Word> first, affine_map<Word> second) const {
-    return {static_cast<Word>(1U * second.scale * first.scale), static_cast<Word>(1U * second.scale * first.shift + second.shift)};
+    return {static_cast<Word>(1U * second.scale * first.scale),
+            static_cast<Word>(1U * second.scale * first.shift + second.shift)};
   }
 };
 

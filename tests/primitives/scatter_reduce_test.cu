@@ -38,7 +38,9 @@ void check_scatter(const context& ctx, reduction<T, Operator> reduce, T start, S
     }
     const buffer stored(ctx, keys);
     const auto input = samples(keys.size(), stored.data(), thrust::counting_iterator<std::int64_t>(0));
-    with_executor(ctx, [&](const auto& exec) { scatter(exec, input, shifted_key(), by_index<Value>(), reduce, as_span(result)); });
+    with_executor(ctx, [&](const auto& exec) {
+      scatter(exec, input, shifted_key(), by_index<Value>(), reduce, as_span(result));
+    });
     CHECK(first_difference(result.to_vector(), expected) == -1);
   }
 }

@@ -19,7 +19,8 @@ void check_order_is_kept(const context& ctx, const std::vector<std::size_t>& len
   const buffer stored(ctx, offsets);
   auto results = poisoned<affine_map<Word>>(ctx, lengths.size());
   with_executor(ctx, [&](const auto& exec) {
-    segmented_reduce(exec, segments(stored, offsets.back()), map_at<Word>(), composition<Word>, store_to{results.data()});
+    segmented_reduce(exec, segments(stored, offsets.back()), map_at<Word>(), composition<Word>,
+                     store_to{results.data()});
   });
   CHECK(first_difference(results.to_vector(), expected) == -1);
 }
@@ -44,7 +45,8 @@ TEMPLATE_TEST_CASE("a segmented reduce keeps its operands in order", "[primitive
   // Enough for each warp of a large GPU to take several tiles.
   const std::size_t many = ctx.backend() == backend::cuda ? 5'000'000 : 50'000;
   std::vector<std::size_t> lengths;
-  for (std::uint64_t seed = 0; seed < many / 50'000; ++seed) std::ranges::copy(awkward_lengths(seed), std::back_inserter(lengths));
+  for (std::uint64_t seed = 0; seed < many / 50'000; ++seed)
+    std::ranges::copy(awkward_lengths(seed), std::back_inserter(lengths));
   check_order_is_kept<std::uint16_t>(ctx, lengths);
   check_order_is_kept<std::uint16_t>(ctx, {0, many, 0});
   check_order_is_kept<std::uint16_t>(ctx, std::vector<std::size_t>(many));

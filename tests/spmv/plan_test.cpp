@@ -11,13 +11,15 @@ using datasets::matrix_kind;
 constexpr std::size_t large = 2'400'000;
 
 template <class T, class Offset>
-void check_plan(const context& ctx, const spmv_plan<T>& plan, const test_matrix<T, Offset>& matrix, bool transpose = false) {
+void check_plan(const context& ctx, const spmv_plan<T>& plan, const test_matrix<T, Offset>& matrix,
+                bool transpose = false) {
   auto host_x = small_integers<T>(matrix.x_size(transpose), 2);
   // Padding must not be multiplied. Full rows would spread the infinity to hide that, so they are tested without it.
   if (matrix.pattern.offsets.back() - matrix.pattern.offsets[matrix.pattern.rows - 1] < 100) {
     host_x.front() = host_x.back() = std::numeric_limits<T>::infinity();
   }
-  check_product(ctx, matrix, transpose, host_x, [&](const auto& x, auto& y, const scaling<T>& factors) { spmv(ctx, plan, x, y, factors); });
+  check_product(ctx, matrix, transpose, host_x,
+                [&](const auto& x, auto& y, const scaling<T>& factors) { spmv(ctx, plan, x, y, factors); });
 }
 
 /// With few values, and then updated to more than a table holds.
@@ -41,7 +43,8 @@ plan_layout check_both_encodings(const context& ctx, const sparse_pattern& patte
 
 }  // namespace
 
-TEMPLATE_TEST_CASE("large plans are right, and take the layout that suits them", "[spmv][plan]", on_cuda, on_cuda_48kb) {
+TEMPLATE_TEST_CASE("large plans are right, and take the layout that suits them", "[spmv][plan]", on_cuda,
+                   on_cuda_48kb) {
   const context ctx = TestType::make();
   for (const auto& kind : datasets::matrix_kinds) {
     CAPTURE(kind.name);
@@ -61,10 +64,13 @@ TEST_CASE("odd rows do not spoil their neighbours' diagonals - on_cuda", "[spmv]
   sparse_pattern pattern{stencil.rows, stencil.columns};
   for (std::size_t row = 0; row < stencil.rows; ++row) {
     auto& indices = pattern.indices;
-    if (row % 97 != 0) indices.insert(indices.end(), &stencil.indices[stencil.offsets[row]], stencil.indices.data() + stencil.offsets[row + 1]);
+    if (row % 97 != 0)
+      indices.insert(indices.end(), &stencil.indices[stencil.offsets[row]],
+                     stencil.indices.data() + stencil.offsets[row + 1]);
     if (row % 89 == 1) std::reverse(indices.begin() + pattern.offsets.back(), indices.end());
     if (row % 101 == 2) indices.push_back(indices.back());
-    for (std::size_t i = 0; row % 103 == 3 && i < row % 50; ++i) indices.push_back(static_cast<std::int32_t>(datasets::random_bits(row, i) % stencil.columns));
+    for (std::size_t i = 0; row % 103 == 3 && i < row % 50; ++i)
+      indices.push_back(static_cast<std::int32_t>(datasets::random_bits(row, i) % stencil.columns));
     pattern.offsets.push_back(static_cast<std::int32_t>(indices.size()));
   }
   CHECK(check_both_encodings<float>(ctx, pattern).diagonal_entries > stencil.entries() * 9 / 10);
@@ -83,10 +89,12 @@ TEST_CASE("a plan's kernels are free of races - on_cuda", "[spmv][plan][racechec
 
 TEMPLATE_TEST_CASE("a value table keeps signed zeros, infinities and every NaN", "[spmv][plan]", on_cpu, on_cuda) {
   const context ctx = TestType::make();
-  const sparse_pattern pattern = datasets::make_pattern(matrix_kind::stencil5, ctx.backend() == backend::cuda ? large : 5'000);
+  const sparse_pattern pattern =
+      datasets::make_pattern(matrix_kind::stencil5, ctx.backend() == backend::cuda ? large : 5'000);
   auto values = small_integers<float>(pattern.entries(), 1);
   spmv_plan plan(ctx, test_matrix<float>(ctx, pattern, values).stored.view());
-  for (const float odd : {-0.0F, std::numeric_limits<float>::infinity(), std::nanf(""), std::bit_cast<float>(UINT32_MAX)}) {
+  for (const float odd :
+       {-0.0F, std::numeric_limits<float>::infinity(), std::nanf(""), std::bit_cast<float>(UINT32_MAX)}) {
     values[values.size() - 1 - datasets::random_bits(4, std::bit_cast<std::uint32_t>(odd)) % 1000] = odd;
     const test_matrix<float> matrix(ctx, pattern, values);
     plan.update_values(matrix.stored.view());
@@ -112,7 +120,8 @@ TEMPLATE_TEST_CASE("a plan refuses a bad matrix, and values for another pattern"
   const test_matrix<float> matrix(ctx, pattern);
   spmv_plan plan(ctx, matrix.stored.view());
   pattern.indices = {3, 0, 1};
-  CHECK_THROWS_SAYING(plan.update_values(test_matrix<float>(ctx, pattern).stored.view()), argument_error, "make a new plan");
+  CHECK_THROWS_SAYING(plan.update_values(test_matrix<float>(ctx, pattern).stored.view()), argument_error,
+                      "make a new plan");
   check_plan(ctx, plan, matrix);
   pattern.indices = {3, 0, 4};
   CHECK_THROWS_SAYING(spmv_plan(ctx, test_matrix<float>(ctx, pattern).stored.view()), argument_error, "row 1");

@@ -31,13 +31,15 @@ void check_every_way(const context& ctx, const test_matrix<T, Offset>& matrix, M
 
     CAPTURE(transpose, csr.rows, csr.values.size());
     const spmv_plan plan(ctx, csr, {transpose});
-    check_product(ctx, matrix, transpose, host_x, [&](const auto& x, auto& y, const scaling<T>& factors) { spmv(ctx, plan, x, y, factors); });
+    check_product(ctx, matrix, transpose, host_x,
+                  [&](const auto& x, auto& y, const scaling<T>& factors) { spmv(ctx, plan, x, y, factors); });
   }
 }
 
 template <class T, class Offset = std::int32_t>
 void check_pattern(const context& ctx, const sparse_pattern& pattern) {
-  check_every_way(ctx, test_matrix<T, Offset>(ctx, pattern), [](std::size_t size) { return small_integers<T>(size, 2); });
+  check_every_way(ctx, test_matrix<T, Offset>(ctx, pattern),
+                  [](std::size_t size) { return small_integers<T>(size, 2); });
 }
 
 }  // namespace
@@ -59,6 +61,14 @@ TEMPLATE_TEST_CASE("products are right on random mixes of row lengths", "[spmv]"
     check_pattern<float, std::int64_t>(ctx, with_row_lengths(awkward_lengths(seed + 2), 5'000));
     check_pattern<double, std::int32_t>(ctx, with_row_lengths(awkward_lengths(seed + 3), 100'000));
   }
+}
+
+TEST_CASE("a plan tells columns apart by all 32 bits - on_cuda", "[spmv]") {
+  const context ctx = on_cuda::make();
+  const test_matrix<float> matrix(ctx, with_row_lengths(awkward_lengths(1), 40'000'000));
+  const spmv_plan plan(ctx, matrix.stored.view());
+  check_product(ctx, matrix, false, small_integers<float>(40'000'000, 2),
+                [&](const auto& x, auto& y, const scaling<float>& factors) { spmv(ctx, plan, x, y, factors); });
 }
 
 TEMPLATE_TEST_CASE("products are right with no entries, no rows, one row or one column", "[spmv]", on_cpu, on_cuda) {
@@ -95,7 +105,8 @@ TEMPLATE_TEST_CASE("complex products are right", "[spmv]", on_cpu, on_cuda, on_c
   const test_matrix<complex> matrix(ctx, pattern, numbers(pattern.entries(), 1));
   check_product(ctx, matrix, false, numbers(999, 2), [&](const auto& x, auto& y, const scaling<complex>& factors) {
     spmv(ctx, matrix.stored.view(), x, y, {factors.alpha, factors.beta});
-    CHECK_THROWS_SAYING(spmv(ctx, matrix.stored.view(), x, y, {.strategy = spmv_strategy::atomic}), unsupported_error, "complex");
+    CHECK_THROWS_SAYING(spmv(ctx, matrix.stored.view(), x, y, {.strategy = spmv_strategy::atomic}), unsupported_error,
+                        "complex");
   });
 }
 
@@ -142,7 +153,11 @@ TEST_CASE("a captured product reads alpha from the device at each replay - on_cu
   for (const auto& strategy : strategies<spmv_strategy>) {
     if (!serves(ctx, strategy.id, entry_order::by_row)) continue;
     CAPTURE(strategy.name);
-    with_graph([&](const context& captured) { spmv(captured, matrix.stored.view(), x, y, {.alpha = alpha.data(), .strategy = strategy.id}); }, check_replays);
+    with_graph(
+        [&](const context& captured) {
+          spmv(captured, matrix.stored.view(), x, y, {.alpha = alpha.data(), .strategy = strategy.id});
+        },
+        check_replays);
   }
   with_graph([&](const context& captured) { spmv(captured, plan, x, y, {.alpha = alpha.data()}); }, check_replays);
 }
@@ -162,7 +177,8 @@ TEST_CASE("products are right past 2^31 entries - on_cuda", "[spmv][.huge]") {
     return all;
   };
   const std::vector<float> ones(length, 1);
-  const csr_matrix<float, std::int64_t> matrix{rows, length, {ctx, offsets}, repeated(with_row_lengths({length}, length).indices), repeated(ones)};
+  const csr_matrix<float, std::int64_t> matrix{
+      rows, length, {ctx, offsets}, repeated(with_row_lengths({length}, length).indices), repeated(ones)};
   const buffer x(ctx, ones);
   const auto check = [&](auto multiply) {
     auto y = poisoned<float>(ctx, rows);
@@ -172,7 +188,8 @@ TEST_CASE("products are right past 2^31 entries - on_cuda", "[spmv][.huge]") {
 
   for (const auto& strategy : strategies<spmv_strategy>) {
     CAPTURE(strategy.name);
-    if (serves(ctx, strategy.id, entry_order::by_row)) check([&](auto& y) { spmv(ctx, matrix.view(), x, y, {.strategy = strategy.id}); });
+    if (serves(ctx, strategy.id, entry_order::by_row))
+      check([&](auto& y) { spmv(ctx, matrix.view(), x, y, {.strategy = strategy.id}); });
   }
   check([&](auto& y) { spmv(ctx, spmv_plan(ctx, matrix.view()), x, y); });
 }

@@ -18,7 +18,8 @@ using datasets::sparse_pattern;
 template <class T>
 std::vector<T> small_integers(std::size_t size, std::uint64_t seed, int most = 3) {
   std::vector<T> values(size);
-  for (std::size_t i = 0; i < size; ++i) values[i] = static_cast<T>(static_cast<int>(datasets::random_bits(seed, i) % (2 * most + 1)) - most);
+  for (std::size_t i = 0; i < size; ++i)
+    values[i] = static_cast<T>(static_cast<int>(datasets::random_bits(seed, i) % (2 * most + 1)) - most);
   return values;
 }
 
@@ -26,7 +27,8 @@ std::vector<T> small_integers(std::size_t size, std::uint64_t seed, int most = 3
 inline sparse_pattern with_row_lengths(const std::vector<std::size_t>& lengths, std::size_t columns) {
   sparse_pattern pattern{lengths.size(), columns};
   for (const std::size_t length : lengths) {
-    for (std::size_t i = 0; i < length; ++i) pattern.indices.push_back(static_cast<std::int32_t>(datasets::random_bits(9, pattern.entries()) % columns));
+    for (std::size_t i = 0; i < length; ++i)
+      pattern.indices.push_back(static_cast<std::int32_t>(datasets::random_bits(9, pattern.entries()) % columns));
     pattern.offsets.push_back(static_cast<std::int32_t>(pattern.entries()));
   }
   return pattern;
@@ -51,9 +53,14 @@ struct test_matrix {
   test_matrix(const context& ctx, sparse_pattern shape, std::vector<T> numbers)
       : pattern(std::move(shape)),
         values(std::move(numbers)),
-        stored{pattern.rows, pattern.columns, {ctx, std::vector<Offset>(pattern.offsets.begin(), pattern.offsets.end())}, {ctx, pattern.indices}, {ctx, values}} {}
+        stored{pattern.rows,
+               pattern.columns,
+               {ctx, std::vector<Offset>(pattern.offsets.begin(), pattern.offsets.end())},
+               {ctx, pattern.indices},
+               {ctx, values}} {}
 
-  test_matrix(const context& ctx, const sparse_pattern& shape) : test_matrix(ctx, shape, small_integers<T>(shape.entries(), 1)) {}
+  test_matrix(const context& ctx, const sparse_pattern& shape)
+      : test_matrix(ctx, shape, small_integers<T>(shape.entries(), 1)) {}
 
   std::size_t x_size(bool transpose) const { return transpose ? pattern.rows : pattern.columns; }
   std::size_t y_size(bool transpose) const { return x_size(!transpose); }
@@ -76,7 +83,8 @@ struct test_matrix {
 
 /// `multiply(x, y, factors)` must overwrite a y of NaNs with A x, and must give 2 A x - 3 y.
 template <class T, class Offset, class Multiply>
-void check_product(const context& ctx, const test_matrix<T, Offset>& matrix, bool transpose, const std::vector<T>& host_x, Multiply multiply) {
+void check_product(const context& ctx, const test_matrix<T, Offset>& matrix, bool transpose,
+                   const std::vector<T>& host_x, Multiply multiply) {
   const buffer x(ctx, host_x);
   std::vector<T> expected = matrix.times(host_x, transpose);
   auto y = poisoned<T>(ctx, expected.size());
@@ -98,7 +106,8 @@ void check_product(const context& ctx, const test_matrix<T, Offset>& matrix, boo
 
 inline bool serves(const context& ctx, spmv_strategy strategy, entry_order order) {
   if (strategy == spmv_strategy::serial) return ctx.backend() == backend::cpu;
-  return order == entry_order::by_row || strategy == spmv_strategy::sort || strategy == spmv_strategy::atomic || strategy == spmv_strategy::automatic;
+  return order == entry_order::by_row || strategy == spmv_strategy::sort || strategy == spmv_strategy::atomic ||
+         strategy == spmv_strategy::automatic;
 }
 
 }  // namespace heddle::test

@@ -28,7 +28,12 @@ void with_graph([[maybe_unused]] const std::function<void(const context&)>& work
   const context ctx = context::cuda(stream);
 
   check_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), "begin a capture");
-  work(ctx);
+  try {
+    work(ctx);
+  } catch (...) {
+    cudaStreamEndCapture(stream, &graph);  // or every later test would fail too
+    throw;
+  }
   check_cuda(cudaStreamEndCapture(stream, &graph), "end the capture");
   check_cuda(cudaGraphInstantiate(&instance, graph), "instantiate the graph");
   use([&] {

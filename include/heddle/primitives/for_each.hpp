@@ -33,7 +33,8 @@ template <class Body>
 void for_each_index(const cuda_executor& exec, std::size_t count, Body body) {
   using namespace detail;
   if (count == 0) return;
-  exec.launch(for_each_kernel<Body>, {exec.blocks_for(ceil_div(count, for_each_threads)), for_each_threads}, count, body);
+  exec.launch(for_each_kernel<Body>, {exec.blocks_for(ceil_div(count, for_each_threads)), for_each_threads}, count,
+              body);
 }
 #endif
 

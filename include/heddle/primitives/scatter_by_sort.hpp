@@ -12,6 +12,10 @@
 #include <heddle/primitives/sort_pairs.hpp>
 
 namespace heddle {
+
+/// The default start of a scatter: the bins keep what they hold.
+struct keep_bins {};
+
 namespace detail {
 
 /// Samples per sort, which bounds its scratch.
@@ -21,6 +25,21 @@ template <class Samples, class T>
 void check_scatter(const context& ctx, const Samples& samples, span<T> bins) {
   if (bins.size() > INT32_MAX) throw argument_error("there are ", bins.size(), " bins; the limit is ", INT32_MAX);
   check_memory(ctx, samples, bytes_of("bins", bins));
+}
+
+template <class T, class Start>
+struct start_bin {
+  T* bins;
+  Start start;
+
+  HEDDLE_CALLS_EITHER_SIDE
+  HEDDLE_HOST_DEVICE void operator()(std::size_t bin) const { bins[bin] = start(bin); }
+};
+
+template <class Executor, class T, class Start>
+void prepare_bins([[maybe_unused]] const Executor& exec, [[maybe_unused]] span<T> bins, [[maybe_unused]] Start start) {
+  if constexpr (!std::is_same_v<Start, keep_bins>)
+    for_each_index(exec, bins.size(), start_bin<T, Start>{bins.data(), start});
 }
 
 /// What travels through the sort: a value's bits if they fit, or else the sample's index.
@@ -95,13 +114,14 @@ struct combine_into {
 
 }  // namespace detail
 
-template <class Executor, class Samples, class Key, class Value, class T, class Operator>
+template <class Executor, class Samples, class Key, class Value, class T, class Operator, class Start = keep_bins>
 void scatter_by_sort(const Executor& exec, const Samples& samples, Key key, Value value, reduction<T, Operator> reduce,
-                     array_ref<T> bins) {
+                     array_ref<T> bins, Start start = {}) {
   using namespace detail;
   using payload_type = sort_payload<T, Samples, Value>;
   const context& ctx = exec.context();
   check_scatter(ctx, samples, bins);
+  prepare_bins<Executor, T>(exec, bins, start);
   if (samples.size == 0 || bins.empty()) return;
   const auto runs = static_cast<std::uint32_t>(bins.size() + 1);
 
@@ -114,7 +134,8 @@ void scatter_by_sort(const Executor& exec, const Samples& samples, Key key, Valu
     sort_pairs(ctx, keys, payloads, bits_for(runs));
 
     buffer<std::uint32_t> starts(ctx, std::size_t{runs} + 1);
-    for_each_index(exec, starts.size(), find_run_start<std::uint32_t, std::uint32_t>{keys.data(), size, 0, starts.data()});
+    for_each_index(exec, starts.size(),
+                   find_run_start<std::uint32_t, std::uint32_t>{keys.data(), size, 0, starts.data()});
     segmented_reduce(exec, segments(starts, size), payload(), reduce, combine_into<T, Operator>{bins, reduce.combine});
   });
 }

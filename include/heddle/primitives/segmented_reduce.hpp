@@ -6,14 +6,74 @@
 //   segmented_reduce_by_lanes(exec, segments, lanes, transform, reduction, output)
 //     A fixed group of lanes per segment, for lengths that are known to be even. The operator must also commute.
 //
+// `transform` takes an item's index. Give `samples` before it, and it takes the item's columns instead; arrays are then
+// read in the way that suits the kernel, which is faster.
+//
 // Both give the same bits on every run. `transform` may be called more than once on an item; no functor may throw.
 #pragma once
 
+#include <cstddef>
+#include <utility>
+
+#include <heddle/detail/load_streamed.hpp>
 #include <heddle/primitives/cpu/segmented_reduce.hpp>
 #include <heddle/primitives/executor.hpp>
 #include <heddle/primitives/reduction.hpp>
+#include <heddle/primitives/samples.hpp>
 #include <heddle/primitives/segments.hpp>
 
 #ifdef __CUDACC__
 #include <heddle/primitives/cuda/segmented_reduce.cuh>
 #endif
+
+namespace heddle {
+namespace detail {
+
+/// `Streamed` suits a reader that takes whole cache lines at a time.
+template <class Samples, class Transform, bool Streamed>
+struct transform_columns {
+  Samples samples;
+  Transform transform;
+
+  HEDDLE_CALLS_EITHER_SIDE
+  template <class Index, std::size_t... Column>
+  HEDDLE_HOST_DEVICE auto call(Index item, std::index_sequence<Column...>) const {
+    if constexpr (Streamed) {
+      return transform(load_streamed(cuda::std::get<Column>(samples.columns), item)...);
+    } else {
+      return transform(cuda::std::get<Column>(samples.columns)[item]...);
+    }
+  }
+
+  template <class Index>
+  HEDDLE_HOST_DEVICE auto operator()(Index item) const {
+    return call(item, std::make_index_sequence<cuda::std::tuple_size_v<decltype(samples.columns)>>());
+  }
+};
+
+template <bool Streamed, class Offset, class Samples, class Transform>
+transform_columns<Samples, Transform, Streamed> by_index(const context& ctx, const segment_list<Offset>& list,
+                                                         const Samples& items, Transform transform) {
+  if (std::cmp_not_equal(items.size, list.items))
+    throw argument_error("there are ", items.size, " samples but the segments have ", list.items, " items");
+  check_memory(ctx, items, {"output", nullptr, 0});
+  return {items, transform};
+}
+
+}  // namespace detail
+
+template <class Executor, class Offset, class... Columns, class Transform, class Reduction, class Output>
+void segmented_reduce(const Executor& exec, const segment_list<Offset>& list, const sample_columns<Columns...>& items,
+                      Transform transform, Reduction reduce, Output output) {
+  segmented_reduce(exec, list, detail::by_index<true>(exec.context(), list, items, transform), reduce, output);
+}
+
+template <class Executor, class Offset, class... Columns, class Transform, class Reduction, class Output>
+void segmented_reduce_by_lanes(const Executor& exec, const segment_list<Offset>& list, unsigned lanes,
+                               const sample_columns<Columns...>& items, Transform transform, Reduction reduce,
+                               Output output) {
+  segmented_reduce_by_lanes(exec, list, lanes, detail::by_index<false>(exec.context(), list, items, transform), reduce,
+                            output);
+}
+
+}  // namespace heddle

@@ -28,7 +28,8 @@ auto segments(const Offsets& offsets, std::size_t items) {
   const auto view = as_span(offsets);
   if (view.empty()) throw argument_error("offsets is empty; it needs one more element than there are segments");
   using offset = std::remove_const_t<typename decltype(view)::element_type>;
-  return segment_list<offset>{view.data(), static_cast<std::int64_t>(view.size() - 1), static_cast<std::int64_t>(items)};
+  return segment_list<offset>{view.data(), static_cast<std::int64_t>(view.size() - 1),
+                              static_cast<std::int64_t>(items)};
 }
 
 namespace detail {
@@ -39,7 +40,8 @@ void check_memory(const context& ctx, const segment_list<Offset>& list) {
 }
 
 inline void check_lanes(unsigned lanes) {
-  if (lanes > 32 || !std::has_single_bit(lanes)) throw argument_error("lanes is ", lanes, ", not a power of two up to 32");
+  if (lanes > 32 || !std::has_single_bit(lanes))
+    throw argument_error("lanes is ", lanes, ", not a power of two up to 32");
 }
 
 /// The merge path takes a step for each item and one for the end of each segment. Equal stretches of it are equal work,
@@ -69,7 +71,8 @@ HEDDLE_HOST_DEVICE path_point point_after(const segment_list<Offset>& list, std:
 
 /// The segment, from `first` to `last` inclusive, that holds `item`.
 template <class Offset, class Index>
-HEDDLE_HOST_DEVICE Index segment_holding(const Offset* offsets, Index first, Index last, std::type_identity_t<Offset> item) {
+HEDDLE_HOST_DEVICE Index segment_holding(const Offset* offsets, Index first, Index last,
+                                         std::type_identity_t<Offset> item) {
   return first_where(first, last, [&](Index segment) { return offsets[segment + 1] > item; });
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <type_traits>
 
 #include <heddle/primitives/segmented_reduce.hpp>
 #include <heddle/scalar.hpp>
@@ -46,37 +45,20 @@ constexpr auto or_and() {
 
 namespace detail {
 
-/// Reads an element that is needed once, so that it does not push x out of the caches.
-template <class T>
-HEDDLE_HOST_DEVICE T load_streamed(const T* element) {
-#if defined(__CUDA_ARCH__) && !NOSTREAM
-  if constexpr (std::is_arithmetic_v<T> && sizeof(T) >= sizeof(float)) {
-    return __ldcs(element);
-  } else
-#endif
-  {
-    return *element;
-  }
-}
-
-template <class Value, class X, class Multiply>
+template <class X, class Multiply>
 struct entry_product {
-  const std::int32_t* columns;
-  const Value* values;
   const X* x;
   Multiply multiply;
 
   HEDDLE_CALLS_EITHER_SIDE
-  template <class Offset>
-  HEDDLE_HOST_DEVICE auto operator()(Offset entry) const {
-    return multiply(load_streamed(values + entry), x[load_streamed(columns + entry)]);
+  template <class Value>
+  HEDDLE_HOST_DEVICE auto operator()(const Value& value, std::int32_t column) const {
+    return multiply(value, x[column]);
   }
 };
 
-template <class T, class Offset, class X, class Multiply>
-entry_product<T, X, Multiply> products_of(const csr_view<T, Offset>& matrix, const X* x, Multiply multiply) {
-  return {matrix.column_indices.data(), matrix.values.data(), x, multiply};
-}
+template <class X, class Multiply>
+entry_product(const X*, Multiply) -> entry_product<X, Multiply>;
 
 template <class Offset>
 segment_list<Offset> rows_of(const csr_pattern<Offset>& matrix) {
@@ -85,16 +67,16 @@ segment_list<Offset> rows_of(const csr_pattern<Offset>& matrix) {
 
 }  // namespace detail
 
-/// Calls `epilogue(row, result)` once for each row; `store_to{y}` and `scale_into{y, alpha, beta}` are epilogues. What it
-/// writes must not overlap x.
+/// Calls `epilogue(row, result)` once for each row; `store_to{y}` and `scale_into{y, alpha, beta}` are epilogues. What
+/// it writes must not overlap x.
 template <class Executor, class T, class Offset, contiguous X, class Semiring, class Epilogue>
 void semiring_spmv(const Executor& exec, const csr_view<T, Offset>& matrix, const X& x, Semiring ring,
                    Epilogue epilogue) {
   const auto vector = as_span(x);
   detail::check_arrays(exec.context(), matrix);
   detail::check_vector(exec.context(), "x", vector, matrix.columns);
-  segmented_reduce(exec, detail::rows_of(matrix), detail::products_of(matrix, vector.data(), ring.multiply), ring.add,
-                   epilogue);
+  segmented_reduce(exec, detail::rows_of(matrix), samples(matrix.values, matrix.column_indices),
+                   detail::entry_product{vector.data(), ring.multiply}, ring.add, epilogue);
 }
 
 }  // namespace heddle

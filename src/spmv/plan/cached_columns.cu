@@ -1,5 +1,3 @@
-#include "spmv/plan/cached_columns.hpp"
-
 #include <algorithm>
 #include <vector>
 
@@ -7,6 +5,7 @@
 #include <heddle/primitives/for_each.hpp>
 #include <heddle/primitives/sort_pairs.hpp>
 
+#include "spmv/plan/cached_columns.hpp"
 #include "spmv/plan/tuning.hpp"
 
 namespace heddle::detail {

@@ -1,8 +1,6 @@
 // Finds each slice's lines, and the rows that lie on them. A block has a slice, and a thread a row.
-#include "spmv/plan/diagonal_layout.cuh"
-
-
 #include "primitives/prefix_sum.hpp"
+#include "spmv/plan/diagonal_layout.cuh"
 
 namespace heddle::detail {
 namespace {
@@ -59,7 +57,8 @@ struct slice_survey {
 
 /// The lines come from a model row: one of the commonest length, near the middle. Each of its entries stands for a
 /// diagonal or a column, whichever more of the rows of that length agree with.
-__global__ void __launch_bounds__(slice_shape::rows) survey_kernel(wide_pattern matrix, slice_survey survey) {
+__global__ void __launch_bounds__(slice_shape::rows)
+    survey_kernel(wide_pattern matrix, slice_survey survey, bool seek_lines) {
   __shared__ int rows_of_length[slice_shape::max_lines + 1];
   __shared__ line_rule rules[slice_shape::max_lines];
   __shared__ int best;
@@ -74,7 +73,7 @@ __global__ void __launch_bounds__(slice_shape::rows) survey_kernel(wide_pattern 
   if (row.length > 0) atomicAdd(&rows_of_length[row.length], 1);
   __syncthreads();
   const int centrality = slice_shape::rows - 1 - (row.index ^ slice_shape::rows / 2);
-  const int merit = row.length > 0 ? rows_of_length[row.length] << 16 | row.length << 8 | centrality : -1;
+  const int merit = seek_lines && row.length > 0 ? rows_of_length[row.length] << 16 | row.length << 8 | centrality : -1;
   atomicMax(&best, merit);
   __syncthreads();
   if (merit == best) {
@@ -89,7 +88,11 @@ __global__ void __launch_bounds__(slice_shape::rows) survey_kernel(wide_pattern 
     const std::int32_t shift = votes ? row.columns[line] - rules[line].first : 0;
     const int on_diagonal = __syncthreads_count(votes && shift == row.index - model_index);
     const int on_column = __syncthreads_count(votes && shift == 0);
-    if (threadIdx.x == 0 && on_diagonal > on_column) rules[line] = {rules[line].first - model_index, 1};
+    if (threadIdx.x != 0) continue;
+    // The product loads x along the whole line, so a diagonal must not leave the matrix.
+    const std::int32_t start = rules[line].first - model_index;
+    if (on_diagonal > on_column && start >= 0 && std::size_t{slice_shape::rows} + start <= matrix.columns)
+      rules[line] = {start, 1};
   }
   __syncthreads();
 
@@ -99,7 +102,8 @@ __global__ void __launch_bounds__(slice_shape::rows) survey_kernel(wide_pattern 
   const bool is_full = entries_taken >= plan_tuning::least_diagonal_fill * lines * slice_shape::rows;
   const bool is_owned = is_full ? fits : row.length == 0;
   store_ballot(survey.owned + blockIdx.x * slice_shape::words, is_owned);
-  if (static_cast<int>(threadIdx.x) < lines) survey.rules[blockIdx.x * slice_shape::max_lines + threadIdx.x] = rules[threadIdx.x];
+  if (static_cast<int>(threadIdx.x) < lines)
+    survey.rules[blockIdx.x * slice_shape::max_lines + threadIdx.x] = rules[threadIdx.x];
   const int rows_taken = __syncthreads_count(is_owned);
   if (threadIdx.x == 0) {
     survey.lines[blockIdx.x] = is_full ? lines : 0;
@@ -119,7 +123,8 @@ __global__ void __launch_bounds__(slice_shape::rows)
       used |= 1U << line;
     });
   }
-  for (int line = 0; line < lines; ++line) store_ballot(present + (first + line) * slice_shape::words, (used >> line & 1) != 0);
+  for (int line = 0; line < lines; ++line)
+    store_ballot(present + (first + line) * slice_shape::words, (used >> line & 1) != 0);
 }
 
 struct lines_of {
@@ -145,20 +150,24 @@ diagonal_layout::diagonal_layout(const cuda_executor& exec, const wide_pattern& 
     : first_line_(exec.context(), 0),
       owned_(exec.context(), 0),
       rules_(exec.context(), 0),
-      present_(exec.context(), 0),
-      last_column_(static_cast<std::uint32_t>(matrix.columns - 1)) {
+      present_(exec.context(), 0) {
   const context& ctx = exec.context();
   const std::size_t work = matrix.rows + matrix.column_indices.size();
-  if (work < plan_tuning::large_entries) return;
+  if (matrix.rows == 0) return;
 
   const auto slices = static_cast<std::uint32_t>(ceil_div(matrix.rows, slice_shape::rows));
   buffer<line_rule> loose_rules(ctx, std::size_t{slices} * slice_shape::max_lines);
   buffer<std::int32_t> lines(ctx, slices);
   buffer<std::uint32_t> owned(ctx, std::size_t{slices} * slice_shape::words);
-  auto work_taken = buffer<unsigned long long>::zeros(ctx, 1);
+  buffer<unsigned long long> work_taken(ctx, 1);
   const slice_survey survey{loose_rules.data(), lines.data(), owned.data(), work_taken.data()};
-  exec.launch(survey_kernel, {slices, slice_shape::rows}, matrix, survey);
-  if (static_cast<double>(work_taken.read(0)) < plan_tuning::least_diagonal_share * static_cast<double>(work)) return;
+  const auto share_taken = [&](bool seek_lines) {
+    ctx.fill_bytes(work_taken.data(), 0, work_taken.size_bytes());
+    exec.launch(survey_kernel, {slices, slice_shape::rows}, matrix, survey, seek_lines);
+    return static_cast<double>(work_taken.read(0)) / static_cast<double>(work);
+  };
+  const bool has_lines = work >= plan_tuning::large_entries && share_taken(true) >= plan_tuning::least_diagonal_share;
+  if (!has_lines && share_taken(false) == 0) return;
 
   slices_ = slices;
   owned_ = std::move(owned);
@@ -169,7 +178,8 @@ diagonal_layout::diagonal_layout(const cuda_executor& exec, const wide_pattern& 
 }
 
 void diagonal_layout::place(const cuda_executor& exec, const wide_pattern& matrix, std::int64_t* slot_of_entry) {
-  if (slices_ != 0) exec.launch(place_kernel, {slices_, slice_shape::rows}, matrix, view(), present_.data(), slot_of_entry);
+  if (slices_ != 0)
+    exec.launch(place_kernel, {slices_, slice_shape::rows}, matrix, view(), present_.data(), slot_of_entry);
 }
 
 }  // namespace heddle::detail

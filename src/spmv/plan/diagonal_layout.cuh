@@ -13,6 +13,7 @@
 
 #include "spmv/plan/stored_matrix.hpp"
 #include "spmv/plan/tuning.hpp"
+#include "spmv/plan/value_store.cuh"
 
 namespace heddle::detail {
 
@@ -25,14 +26,16 @@ struct slice_shape {
 
   __device__ static unsigned place_of(unsigned row) { return row % warp_size * rows_per_lane + row / warp_size; }
 
-  /// The bits of this lane's rows are the low ones of the result.
-  __device__ static std::uint32_t lane_bits(const std::uint32_t* bits) {
-    const unsigned place = lane_index() * rows_per_lane;
-    return __ldcs(bits + place / 32) >> place % 32;
+  /// The word that has the bits of this lane's rows.
+  __device__ static std::uint32_t lane_word(const std::uint32_t* bits) {
+    return __ldg(bits + lane_index() * rows_per_lane / 32);
+  }
+  __device__ static bool has_row(std::uint32_t word, int row) {
+    return (word >> lane_index() * rows_per_lane % 32 >> row & 1) != 0;
   }
 };
 
-/// Row r of the slice meets the line in column `first + r * step`.
+/// Row r of the slice meets the line in column `first + r * step`, which exists whether or not it has an entry there.
 struct alignas(8) line_rule {
   std::int32_t first;
   std::int32_t step;
@@ -44,72 +47,71 @@ struct diagonal_view {
   const line_rule* rules;
   const std::uint32_t* present;  ///< For each line, the rows that have an entry on it.
   std::uint32_t slices;
-  std::uint32_t last_column;
 
   /// Called by a whole warp.
   template <class Values, class T>
-  __device__ void multiply(std::uint32_t slice, const Values& values, const T* x, const scale_into<T>& y) const {
+  __device__ __forceinline__ void multiply(std::uint32_t slice, const Values& store, const T* x,
+                                           const scale_into<T>& y) const {
     constexpr int rows = slice_shape::rows_per_lane;
-    constexpr int step_lines = plan_tuning::lines_per_step<T>;
+    constexpr int step = plan_tuning::lines_per_step<T>;
     const std::int64_t first = first_line[slice];
     const auto lines = static_cast<int>(first_line[slice + 1] - first);
-    const std::uint32_t mine = slice_shape::lane_bits(owned + slice * slice_shape::words);
+    const std::uint32_t mine = slice_shape::lane_word(owned + slice * slice_shape::words);
     const line_rule own_rule = static_cast<int>(lane_index()) < lines ? rules[first + lane_index()] : line_rule{};
-    const auto* lane_values = values.slots + first * slice_shape::rows + lane_index() * rows;
-    const std::uint32_t* line_bits = present + first * slice_shape::words;
 
     T sums[rows] = {};
-    for (int done = 0; done < lines; done += step_lines) {
-      lane_items<typename Values::stored_type, rows> stored[step_lines];
-      std::uint32_t has_entry[step_lines] = {};
-      T factors[step_lines][rows];
+    const auto add_lines = [&]<int Count>(int line) {
+      typename Values::record stored[Count];
+      std::uint32_t words[Count];
+      T factors[Count][rows];
 #pragma unroll
-      for (int i = 0; i < step_lines; ++i) {
-        if (done + i >= lines) continue;
-        stored[i].load(lane_values + (done + i) * slice_shape::rows);
-        has_entry[i] = slice_shape::lane_bits(line_bits + (done + i) * slice_shape::words);
+      for (int i = 0; i < Count; ++i) {
+        stored[i] = store.load((first + line + i) * warp_size + lane_index());
+        words[i] = slice_shape::lane_word(present + (first + line + i) * slice_shape::words);
       }
 #pragma unroll
-      for (int i = 0; i < step_lines; ++i) {
-        if (done + i >= lines) continue;
-        // Clamped, so that these loads need not wait for the bits.
-        const line_rule rule = from_lane(own_rule, done + i);
+      for (int i = 0; i < Count; ++i) {
+        const line_rule rule = from_lane(own_rule, line + i);
+#pragma unroll
+        for (int r = 0; r < rows; ++r)
+          factors[i][r] = __ldg(x + (rule.first + (lane_index() + r * warp_size) * rule.step));
+      }
+#pragma unroll
+      for (int i = 0; i < Count; ++i) {
 #pragma unroll
         for (int r = 0; r < rows; ++r) {
-          factors[i][r] = __ldg(x + min(rule.first + (lane_index() + r * warp_size) * rule.step, last_column));
+          const T value = store.decode(stored[i][r]);
+          if (slice_shape::has_row(words[i], r)) sums[r] += value * factors[i][r];
         }
       }
-#pragma unroll
-      for (int i = 0; i < step_lines; ++i) {
-        if (done + i >= lines) continue;
-#pragma unroll
-        for (int r = 0; r < rows; ++r) {
-          const T value = values.decode(stored[i][r]);
-          if ((has_entry[i] >> r & 1) != 0) sums[r] += value * factors[i][r];
-        }
-      }
-    }
+    };
+    int line = 0;
+#pragma unroll 1
+    for (; line + step <= lines; line += step) add_lines.template operator()<step>(line);
+#pragma unroll 1
+    for (; line < lines; ++line) add_lines.template operator()<1>(line);
+
 #pragma unroll
     for (int r = 0; r < rows; ++r) {
-      if ((mine >> r & 1) != 0) y(slice * slice_shape::rows + r * warp_size + lane_index(), sums[r]);
+      if (slice_shape::has_row(mine, r)) y(slice * slice_shape::rows + r * warp_size + lane_index(), sums[r]);
     }
   }
 };
 
 class diagonal_layout {
  public:
-  /// Takes no rows at all unless it is worth it. Blocks.
+  /// Takes the empty rows, and others only if it is worth it. Blocks.
   diagonal_layout(const cuda_executor& exec, const wide_pattern& matrix);
 
   /// Sets the value slot of each entry that this layout has.
   void place(const cuda_executor& exec, const wide_pattern& matrix, std::int64_t* slot_of_entry);
 
-  diagonal_view view() const {
-    return {first_line_.data(), owned_.data(), rules_.data(), present_.data(), slices_, last_column_};
-  }
+  diagonal_view view() const { return {first_line_.data(), owned_.data(), rules_.data(), present_.data(), slices_}; }
 
-  std::size_t slots() const { return rules_.size() * slice_shape::rows; }
-  std::size_t bytes() const { return first_line_.size_bytes() + owned_.size_bytes() + rules_.size_bytes() + present_.size_bytes(); }
+  slot_array slots() const { return {rules_.size() * warp_size, slice_shape::rows_per_lane}; }
+  std::size_t bytes() const {
+    return first_line_.size_bytes() + owned_.size_bytes() + rules_.size_bytes() + present_.size_bytes();
+  }
 
  private:
   buffer<std::int64_t> first_line_;
@@ -117,7 +119,6 @@ class diagonal_layout {
   buffer<line_rule> rules_;
   buffer<std::uint32_t> present_;
   std::uint32_t slices_ = 0;
-  std::uint32_t last_column_;
 };
 
 /// Whether the layout has a row.

@@ -1,4 +1,4 @@
-// The planned product, in one launch: warps take the stream's tasks and then the diagonal slices in turn.
+// The planned product, in one launch: warps take the stream's tasks and then the diagonal slices, as they come free.
 #pragma once
 
 #include <cstddef>
@@ -6,10 +6,11 @@
 
 #include <cooperative_groups.h>
 
+#include <heddle/primitives/cuda/warp_segments.cuh>
+
 #include "spmv/plan/diagonal_layout.cuh"
-#include "spmv/plan/stream_layout.cuh"
+#include "spmv/plan/stream_product.cuh"
 #include "spmv/plan/tuning.hpp"
-#include "spmv/plan/value_store.cuh"
 
 namespace heddle::detail {
 
@@ -21,37 +22,27 @@ struct product_arguments {
   span<const std::uint32_t> cached_columns;
   span<const T> value_table;
   const std::byte* diagonal_values;
+  std::size_t diagonal_records;
   const std::byte* stream_values;
 
   const T* x;
   scale_into<T> y;
 
-  // Scratch, which is null where the plan has no use for it.
+  // Scratch.
   T* cached_x;
-  T* heads;
-  T* tails;
+  T* pieces;
 };
 
-/// A block's shared memory: the value table, each warp's tile, and the cache of x.
+/// A block's shared memory, in elements: a counter, the value table, the cache of x, and each warp's row sums.
 template <class T>
 struct product_shared {
-  using warp_storage = typename row_reducer<T>::storage;
-  static constexpr std::size_t per_vector = sizeof(uint4) / sizeof(T);
+  static constexpr unsigned per_vector = sizeof(uint4) / sizeof(T);
+  static constexpr unsigned table = per_vector;
+  static constexpr unsigned cache = table + value_table_capacity;
 
-  __host__ __device__ static std::size_t cache_offset(unsigned warps) {
-    return round_up(value_table_capacity * sizeof(T) + warps * sizeof(warp_storage), sizeof(uint4));
+  __host__ __device__ static unsigned row_sums(std::size_t cached, const stream_view& stream, unsigned warp) {
+    return cache + round_up(static_cast<unsigned>(cached), per_vector) + warp * stream.most_rows_in_tile;
   }
-
-  static std::size_t bytes(unsigned warps, std::size_t cached) { return cache_offset(warps) + round_up(cached, per_vector) * sizeof(T); }
-
-  __device__ explicit product_shared(uint4* memory)
-      : table(reinterpret_cast<T*>(memory)),
-        tiles(reinterpret_cast<warp_storage*>(table + value_table_capacity)),
-        cache(reinterpret_cast<T*>(memory + cache_offset(blockDim.x / warp_size) / sizeof(uint4))) {}
-
-  T* table;
-  warp_storage* tiles;
-  T* cache;
 };
 
 /// The grid gathers the cached columns once, so that each block can then copy them with coalesced loads.
@@ -59,7 +50,8 @@ template <class T>
 __device__ void fill_cache(const product_arguments<T>& product, T* cache) {
   const auto count = static_cast<unsigned>(product.cached_columns.size());
   const unsigned vectors = ceil_div(count, product_shared<T>::per_vector);
-  for (unsigned i = blockIdx.x * blockDim.x + threadIdx.x; i < vectors * product_shared<T>::per_vector; i += gridDim.x * blockDim.x) {
+  for (unsigned i = blockIdx.x * blockDim.x + threadIdx.x; i < vectors * product_shared<T>::per_vector;
+       i += gridDim.x * blockDim.x) {
     product.cached_x[i] = product.x[product.cached_columns[min(i, count - 1)]];
   }
   cooperative_groups::this_grid().sync();
@@ -69,53 +61,60 @@ __device__ void fill_cache(const product_arguments<T>& product, T* cache) {
   }
 }
 
-template <class T, bool Coded>
-__global__ void __launch_bounds__(plan_tuning::block_warps * warp_size, 1)
+template <class T>
+__device__ __forceinline__ void join_split_rows(const product_arguments<T>& product, const scale_into<T>& y) {
+  const auto count = static_cast<unsigned>(product.split_rows.size());
+  unsigned i = threadIdx.x / warp_size * gridDim.x + blockIdx.x;
+  split_row split = product.split_rows[min(i, count - 1)];  // loaded while the grid gathers
+  cooperative_groups::this_grid().sync();
+  while (i < count) {
+    const T sum = join_pieces(product.pieces + split.first_task, split.tasks, reduction<T, cuda::std::plus<>>{0, {}});
+    if (lane_index() == warp_size - 1) y(split.row, sum);
+    i += gridDim.x * (blockDim.x / warp_size);
+    if (i < count) split = product.split_rows[i];
+  }
+}
+
+template <class T, bool Coded, bool Cached>
+__global__ void __launch_bounds__(plan_tuning::block_warps* warp_size, 1)
     planned_product_kernel(const __grid_constant__ product_arguments<T> product) {
-  using values_type = value_store<T, Coded>;
-  using stored_type = typename values_type::stored_type;
+  using places = product_shared<T>;
   extern __shared__ uint4 shared_memory[];
-  const product_shared<T> shared(shared_memory);
-  const unsigned warps = gridDim.x * (blockDim.x / warp_size);
-  const unsigned warp = blockIdx.x * (blockDim.x / warp_size) + threadIdx.x / warp_size;
+  T* const shared = reinterpret_cast<T*>(shared_memory);
+  unsigned* const turns_taken = reinterpret_cast<unsigned*>(shared_memory);
 
-  if (Coded) {
-    // All of it: lanes outside their task decode whatever byte they hold.
-    for (unsigned i = threadIdx.x; i < value_table_capacity; i += blockDim.x) {
-      shared.table[i] = i < product.value_table.size() ? product.value_table[i] : 0;
-    }
+  if (threadIdx.x == 0) *turns_taken = blockDim.x / warp_size;
+  if constexpr (Coded) {
+    for (unsigned i = threadIdx.x; i < product.value_table.size(); i += blockDim.x)
+      shared[places::table + i] = product.value_table[i];
   }
-  if (product.cached_x != nullptr) fill_cache(product, shared.cache);
-  if (Coded || product.cached_x != nullptr) __syncthreads();
+  if constexpr (Cached) fill_cache(product, shared + places::cache);
+  const scale_into<T> y{product.y.y, product.y.alpha.get(), product.y.beta.get()};
+  __syncthreads();
 
-  unsigned unit = warp;
-  row_reducer<T> reducer(shared.tiles[threadIdx.x / warp_size], {0, {}});
-  const values_type stream_values{reinterpret_cast<const stored_type*>(product.stream_values), shared.table};
-  const coded_x<T> x{shared.cache, static_cast<std::uint32_t>(product.cached_columns.size()), product.x};
-  for (; unit < product.stream.task_count; unit += warps) {
-    product.stream.multiply(unit, reducer, stream_values, x, product.y, product.heads, product.tails);
-  }
+  // Blocks take the units in turn. Which warp takes one does not change its result. The shuffles also show the compiler
+  // that the warp agrees.
+  const unsigned warp = from_lane(threadIdx.x / warp_size, 0);
+  const auto unit_of = [](unsigned turn) { return turn * gridDim.x + blockIdx.x; };
+  const auto next_unit = [&] { return unit_of(from_lane(lane_index() == 0 ? atomicAdd(turns_taken, 1) : 0, 0)); };
+  unsigned unit = unit_of(warp);
 
-  // The split rows' pieces are all written, so their barrier can pass while the slices are multiplied.
-  const auto grid = cooperative_groups::this_grid();
-  cooperative_groups::grid_group::arrival_token pieces_written{};
-  if (product.tails != nullptr) pieces_written = grid.barrier_arrive();
-
-  const values_type diagonal_values{reinterpret_cast<const stored_type*>(product.diagonal_values), shared.table};
-  for (unit -= product.stream.task_count; unit < product.diagonals.slices; unit += warps) {
-    product.diagonals.multiply(unit, diagonal_values, product.x, product.y);
+  const auto cached = static_cast<std::uint32_t>(product.cached_columns.size());
+  const coded_x<T, Cached> x{shared + places::cache, cached, product.x};
+  const value_store<T, Coded, record_entries> stream_values{product.stream_values, product.stream.records,
+                                                            shared + places::table};
+  for (; unit < product.stream.task_count; unit = next_unit()) {
+    multiply_task(product.stream, unit, stream_values, x, y, shared + places::row_sums(cached, product.stream, warp),
+                  product.pieces);
   }
 
-  if (product.tails == nullptr) return;
-  const unsigned first_split = threadIdx.x / warp_size * gridDim.x + blockIdx.x;
-  split_row split = first_split < product.split_rows.size() ? product.split_rows[first_split] : split_row{};
-  grid.barrier_wait(std::move(pieces_written));  // NOLINT(performance-move-const-arg): it takes an rvalue
-  for (unsigned i = first_split; i < product.split_rows.size(); i += warps) {
-    if (i != first_split) split = product.split_rows[i];
-    const T sum = join_split_segment(product.tails + split.first_task, split.last_task - split.first_task,
-                                     product.heads[split.last_task], reduction<T, cuda::std::plus<>>{0, {}});
-    if (lane_index() == warp_size - 1) product.y(split.row, sum);
+  const value_store<T, Coded, slice_shape::rows_per_lane> diagonal_values{
+      product.diagonal_values, product.diagonal_records, shared + places::table};
+  for (; unit < product.stream.task_count + product.diagonals.slices; unit = next_unit()) {
+    product.diagonals.multiply(unit - product.stream.task_count, diagonal_values, product.x, y);
   }
+
+  if (!product.split_rows.empty()) join_split_rows(product, y);
 }
 
 }  // namespace heddle::detail

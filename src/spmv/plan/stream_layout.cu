@@ -1,11 +1,8 @@
-// Cuts the rows into tasks, and finds each task's pages.
-#include "spmv/plan/stream_layout.cuh"
-
+// Cuts the rows into tasks, and encodes each task's rows and columns.
 #include <algorithm>
-#include <utility>
 
-#include <heddle/primitives/for_each.hpp>
-
+#include "primitives/prefix_sum.hpp"
+#include "spmv/plan/stream_layout.cuh"
 #include "spmv/plan/tuning.hpp"
 
 namespace heddle::detail {
@@ -14,55 +11,70 @@ namespace {
 constexpr unsigned threads = 256;
 constexpr std::uint32_t no_page = UINT32_MAX;
 
-struct tallies {
-  unsigned long long split_rows;
-  unsigned long long wide_entries;
+/// A row of up to two pieces stays whole, since a plan with no split rows needs no barrier.
+struct pieces_of_row {
+  const std::int64_t* offsets;
+  std::int64_t piece_entries;
+
+  __device__ std::int64_t operator()(std::size_t row) const {
+    const std::int64_t pieces = ceil_div(offsets[row + 1] - offsets[row], piece_entries);
+    return pieces <= 2 ? 1 : pieces;
+  }
 };
 
-/// Every warp gets the same number of tasks.
-std::int64_t steps_per_task(const cuda_executor& exec, std::int64_t steps) {
-  const std::int64_t per_warp = ceil_div(std::max<std::int64_t>(steps, 1), exec.multiprocessors() * plan_tuning::block_warps);
-  return std::max(plan_tuning::least_task_steps, ceil_div(per_warp, ceil_div(per_warp, plan_tuning::most_task_steps)));
-}
+struct is_split {
+  const std::int64_t* pieces_before;
+  __device__ bool operator()(std::size_t row) const { return pieces_before[row + 1] - pieces_before[row] > 1; }
+};
 
+/// The long rows' tasks come first, as they may be the longest.
 struct cut_task {
-  segment_list<std::int64_t> rows;
-  const std::int32_t* row_in_y;
-  std::int64_t steps;
-  int tile_size;
+  stream_layout::listed_rows rows;
+  std::int64_t task_entries;
+  const std::int64_t* pieces_before;
+  const std::int64_t* splits_before;
+  std::int32_t long_tasks;
   stream_task* tasks;
   split_row* split_rows;
-  tallies* tally;
-
-  /// A cut that falls in a short row moves back to the row's start.
-  __device__ path_point cut(std::int64_t task) const {
-    path_point point = point_after(rows, min(task * steps, path_length(rows)));
-    if (point.segment == rows.count) return point;
-    const std::int64_t start = rows.offsets[point.segment];
-    if (rows.offsets[point.segment + 1] - start <= max(plan_tuning::unsplit_row_entries, steps / 2)) point.item = start;
-    return point;
-  }
 
   __device__ void operator()(std::int32_t task) const {
-    const path_point from = cut(task);
-    const path_point to = cut(task + 1);
-    const std::int64_t origin = from.item / tile_size * tile_size;
-    const auto first_row = static_cast<std::int32_t>(from.segment);
-    const bool has_head = to.segment > from.segment && from.item > rows.offsets[first_row];
-    const stretch work{static_cast<int>(from.item - origin), static_cast<int>(to.item - origin), static_cast<int>(to.segment - from.segment)};
-    tasks[task] = {origin, work, first_row, index_form::paged, has_head};
-    if (has_head) {
-      split_rows[atomicAdd(&tally->split_rows, 1)] = {row_in_y != nullptr ? row_in_y[first_row] : first_row,
-                                                      static_cast<std::int32_t>(first_step_of(rows, first_row) / steps), task};
-    }
+    tasks[task] = task < long_tasks ? cut_long(task) : cut_short(task - long_tasks);
+  }
+
+  __device__ stream_task cut_short(std::int64_t task) const {
+    const std::int64_t* offsets = rows.segments.offsets;
+    const auto first_row_from = [&](std::int64_t entry) {
+      return first_where(0, static_cast<std::int32_t>(rows.short_rows),
+                         [&](std::int32_t row) { return offsets[row] >= entry; });
+    };
+    const std::int32_t first = first_row_from(task * task_entries);
+    const auto entries = static_cast<std::int32_t>(offsets[first_row_from((task + 1) * task_entries)] - offsets[first]);
+    return {0, entries, first, task_kind::short_rows, index_form::paged, offsets[first]};
+  }
+
+  __device__ stream_task cut_long(std::int32_t task) const {
+    const auto long_rows = static_cast<std::int32_t>(rows.row_in_y.size() - rows.short_rows);
+    const std::int32_t row = segment_holding(pieces_before, 0, long_rows - 1, task);
+    const std::int64_t* offsets = rows.segments.offsets + rows.short_rows + row;
+    const auto pieces = static_cast<std::int32_t>(pieces_before[row + 1] - pieces_before[row]);
+    const std::int32_t row_in_y = rows.row_in_y[rows.short_rows + row];
+    if (pieces > 1 && task == pieces_before[row]) split_rows[splits_before[row]] = {row_in_y, task, pieces};
+
+    const index_range piece = even_share(offsets[1] - offsets[0], task - pieces_before[row], pieces);
+    return {0,
+            static_cast<std::int32_t>(piece.size),
+            row_in_y,
+            pieces > 1 ? task_kind::piece : task_kind::long_row,
+            index_form::paged,
+            offsets[0] + static_cast<std::int64_t>(piece.first)};
   }
 };
 
-struct store_end {
-  const std::int64_t* offsets;
-  std::uint16_t* ends;
-
-  __device__ void operator()(std::size_t row) const { ends[row] = static_cast<std::uint16_t>(offsets[row + 1]); }
+struct records_of_task {
+  const stream_task* tasks;
+  __device__ int operator()(std::size_t task) const {
+    return round_up(tasks[task].records(), plan_tuning::task_alignment);
+  }
 };
 
 /// Up to 32 pages, one in each lane of a warp.
@@ -99,75 +111,167 @@ __device__ unsigned task_of_warp() {
   return blockIdx.x * (threads / warp_size) + threadIdx.x / warp_size;
 }
 
-/// Calls `visit(position)` with the whole warp; lanes past the task's end repeat its last entry.
+launch_shape warp_per_task(std::size_t tasks) {
+  return {static_cast<unsigned>(tasks / (threads / warp_size) + 1), threads};
+}
+
+/// Calls `visit(record)` with the whole warp; lanes past the task's end repeat its last record.
 template <class Visitor>
-__device__ void for_each_position(const stretch& work, Visitor visit) {
-  for (int first = work.first; first < work.last; first += warp_size) visit(min(first + static_cast<int>(lane_index()), work.last - 1));
+__device__ void for_each_record(const stream_task& task, Visitor visit) {
+  for (int tile = 0; tile < task.records(); tile += warp_size)
+    visit(min(tile + static_cast<int>(lane_index()), task.records() - 1));
 }
 
 __global__ void __launch_bounds__(threads)
-    choose_form_kernel(span<stream_task> tasks, const std::uint32_t* all_codes, std::uint32_t* pages, tallies* tally) {
+    mark_kernel(span<stream_task> tasks, const std::int64_t* records_before, const std::int64_t* offsets,
+                record_marks* marks, unsigned* most_rows_in_tile) {
   if (task_of_warp() >= tasks.size()) return;
   const stream_task task = tasks[task_of_warp()];
-  const std::uint32_t* codes = all_codes + task.origin;
-  const std::uint32_t code_at_origin = task.work.first < task.work.last ? codes[task.work.first] - task.work.first : 0;
+  const std::int64_t first_record = records_before[task_of_warp()];
+  __syncwarp();
+  if (lane_index() == 0) tasks[task_of_warp()].first_record = first_record;
 
-  page_set set;
-  bool counts_up = true;
-  for_each_position(task.work, [&](int position) {
-    if (set.overflowed()) return;
-    set.insert(codes[position]);
-    counts_up &= codes[position] == code_at_origin + position;
+  int tile_row = task.row;
+  int most_rows = 0;
+  for_each_record(task, [&](int record) {
+    unsigned packed = 0;
+    if (task.kind == task_kind::short_rows) {
+      const std::int64_t first = task.first_entry + record * record_entries;
+      int row = tile_row;
+      while (offsets[row + 1] <= first) ++row;
+      packed = (row - tile_row) << 8;
+      for (int i = 0; i < min(record_entries, task.entries - record * record_entries); ++i) {
+        if (offsets[row + 1] != first + i + 1) continue;
+        packed |= 1U << i;
+        ++row;
+      }
+      const int next_row = from_lane(row, warp_size - 1);
+      most_rows = max(most_rows, next_row - tile_row);
+      tile_row = next_row;
+    } else {
+      for (int i = 0; i < record_entries; ++i) packed |= task.entry_at(record, i) < task.entries ? 1U << i : 0;
+    }
+    marks[first_record + record].packed = static_cast<std::uint16_t>(packed);
   });
-  const index_form form = set.overflowed() ? index_form::wide : __all_sync(all_lanes, counts_up) ? index_form::counting : index_form::paged;
-  pages[task_of_warp() * warp_size + lane_index()] = form == index_form::counting ? code_at_origin : set.own();
-  if (lane_index() != 0) return;
-  tasks[task_of_warp()].form = form;
-  if (form == index_form::wide) atomicAdd(&tally->wide_entries, task.work.last - task.work.first);
+  if (lane_index() == 0) atomicMax(most_rows_in_tile, most_rows);
 }
 
+__global__ void __launch_bounds__(threads) choose_form_kernel(span<stream_task> tasks, const std::uint32_t* all_codes,
+                                                              std::uint32_t* pages, unsigned long long* wide_entries) {
+  if (task_of_warp() >= tasks.size()) return;
+  const stream_task task = tasks[task_of_warp()];
+  const std::uint32_t* codes = all_codes + task.first_entry;
+
+  page_set set;
+  bool counts_up = task.kind != task_kind::short_rows;
+  for (int first = 0; first < task.entries && !set.overflowed(); first += warp_size) {
+    const int entry = min(first + static_cast<int>(lane_index()), task.entries - 1);
+    set.insert(codes[entry]);
+    counts_up &= codes[entry] == codes[0] + entry;
+  }
+  const index_form form = set.overflowed()                   ? index_form::wide
+                          : __all_sync(all_lanes, counts_up) ? index_form::counting
+                                                             : index_form::paged;
+  pages[task_of_warp() * warp_size + lane_index()] = form == index_form::counting ? codes[0] : set.own();
+  __syncwarp();
+  if (lane_index() != 0) return;
+  tasks[task_of_warp()].form = form;
+  if (form == index_form::wide) atomicAdd(wide_entries, task.entries);
+}
+
+/// Padding repeats the task's last column.
 __global__ void __launch_bounds__(threads)
-    encode_kernel(stream_view layout, const std::uint32_t* codes, std::uint16_t* low, std::uint16_t* high) {
+    encode_kernel(stream_view layout, const std::uint32_t* codes, std::uint16_t* low, std::uint8_t* high) {
   if (task_of_warp() >= layout.task_count) return;
   const stream_task task = layout.tasks[task_of_warp()];
   if (task.form == index_form::counting) return;
   page_set set(layout.pages[task_of_warp() * warp_size + lane_index()]);
-  for_each_position(task.work, [&](int position) {
-    const std::int64_t entry = task.origin + position;
-    const std::uint32_t code = codes[entry];
-    if (task.form == index_form::wide) {
-      low[entry] = static_cast<std::uint16_t>(code);
-      high[entry] = static_cast<std::uint16_t>(code >> 16);
-    } else {
-      low[entry] = static_cast<std::uint16_t>(set.insert(code) << page_bits | (code & page_mask));
+  for_each_record(task, [&](int record) {
+    for (int i = 0; i < record_entries; ++i) {
+      const std::uint32_t code = codes[task.first_entry + min(task.entry_at(record, i), task.entries - 1)];
+      const std::int64_t slot = (task.first_record + record) * record_entries + i;
+      if (task.form == index_form::wide) {
+        low[slot] = static_cast<std::uint16_t>(code);
+        high[slot] = static_cast<std::uint8_t>(code >> 16);
+        if (layout.high_bytes == 2)
+          high[layout.records * record_entries + slot] = static_cast<std::uint8_t>(code >> 24);
+      } else {
+        low[slot] = static_cast<std::uint16_t>(set.insert(code) << page_bits | (code & page_mask));
+      }
     }
   });
 }
 
+__global__ void __launch_bounds__(threads)
+    place_kernel(stream_view layout, const std::int64_t* source, std::int64_t first_slot, std::int64_t* slot_of_entry) {
+  if (task_of_warp() >= layout.task_count) return;
+  const stream_task task = layout.tasks[task_of_warp()];
+  for (int slot = static_cast<int>(lane_index()); slot < task.records() * record_entries; slot += warp_size) {
+    const int entry = task.entry_at(slot / record_entries, slot % record_entries);
+    if (entry < task.entries)
+      slot_of_entry[source[task.first_entry + entry]] = first_slot + task.first_record * record_entries + slot;
+  }
+}
+
 }  // namespace
 
-stream_layout::stream_layout(const cuda_executor& exec, const segment_list<std::int64_t>& rows,
-                             const std::uint32_t* codes, buffer<std::int32_t> row_in_y, int tile_size)
-    : task_steps_(steps_per_task(exec, path_length(rows))),
-      tasks_(exec.context(), ceil_div(path_length(rows), task_steps_)),
-      pages_(exec.context(), tasks_.size() * warp_size),
-      low_(buffer<std::uint16_t>::zeros(exec.context(), round_up(rows.items, tile_size))),
-      high_(exec.context(), 0),
-      ends_(exec.context(), rows.count),
-      row_in_y_(std::move(row_in_y)),
-      split_rows_(exec.context(), tasks_.size()) {
-  if (tasks_.size() == 0) return;
-  auto tally = buffer<tallies>::zeros(exec.context(), 1);
-  for_each_index(exec, tasks_.size(), cut_task{rows, row_in_y_.data(), task_steps_, tile_size, tasks_.data(), split_rows_.data(), tally.data()});
-  for_each_index(exec, ends_.size(), store_end{rows.offsets, ends_.data()});
+std::int64_t stream_layout::task_entries(const cuda_executor& exec, std::size_t entries) {
+  const auto per_warp = static_cast<std::int64_t>(entries / (exec.multiprocessors() * plan_tuning::block_warps));
+  return std::clamp(per_warp / 2, plan_tuning::least_task_entries, plan_tuning::most_task_entries);
+}
 
-  const launch_shape warp_per_task{static_cast<unsigned>(ceil_div(tasks_.size(), threads / warp_size)), threads};
-  exec.launch(choose_form_kernel, warp_per_task, as_span(tasks_), codes, pages_.data(), tally.data());
-  const tallies found = tally.read(0);
-  split_count_ = found.split_rows;
-  wide_entries_ = found.wide_entries;
-  if (wide_entries_ != 0) high_ = buffer<std::uint16_t>::zeros(exec.context(), low_.size());
-  exec.launch(encode_kernel, warp_per_task, view(), codes, low_.data(), high_.data());
+std::int64_t stream_layout::longest_short_row(std::int64_t task_entries) {
+  return std::min(plan_tuning::longest_short_row, task_entries / 3);
+}
+
+stream_layout::stream_layout(const cuda_executor& exec, const listed_rows& rows, std::int64_t task_entries)
+    : tasks_(exec.context(), 0),
+      pages_(exec.context(), 0),
+      low_(exec.context(), 0),
+      high_(exec.context(), 0),
+      marks_(exec.context(), 0),
+      row_in_y_(exec.context(), rows.is_whole_matrix && rows.short_rows == rows.row_in_y.size() ? 0 : rows.short_rows),
+      split_rows_(exec.context(), 0) {
+  const context& ctx = exec.context();
+  ctx.copy_bytes(row_in_y_.data(), rows.row_in_y.data(), row_in_y_.size_bytes());
+
+  const std::size_t long_rows = rows.row_in_y.size() - rows.short_rows;
+  const std::int64_t* long_offsets = rows.segments.offsets + rows.short_rows;
+  const auto pieces_before =
+      offsets_of(exec, long_rows, pieces_of_row{long_offsets, round_up(task_entries, tile_entries)});
+  const auto splits_before = offsets_of(exec, long_rows, is_split{pieces_before.data()});
+  const auto long_tasks = static_cast<std::int32_t>(pieces_before.read(long_rows));
+  const std::int64_t short_entries = read(ctx, span<const std::int64_t>(long_offsets, 1), 0);
+  tasks_ = {ctx, static_cast<std::size_t>(long_tasks + ceil_div(short_entries, task_entries))};
+  split_rows_ = {ctx, static_cast<std::size_t>(splits_before.read(long_rows))};
+  for_each_index(exec, tasks_.size(),
+                 cut_task{rows, task_entries, pieces_before.data(), splits_before.data(), long_tasks, tasks_.data(),
+                          split_rows_.data()});
+
+  const auto records_before = offsets_of(exec, tasks_.size(), records_of_task{tasks_.data()});
+  marks_ = {ctx, static_cast<std::size_t>(records_before.read(tasks_.size()))};
+  auto most_rows = buffer<unsigned>::zeros(ctx, 1);
+  exec.launch(mark_kernel, warp_per_task(tasks_.size()), as_span(tasks_), records_before.data(), rows.segments.offsets,
+              marks_.data(), most_rows.data());
+  most_rows_in_tile_ = most_rows.read(0);
+}
+
+void stream_layout::set_columns(const cuda_executor& exec, const std::uint32_t* codes, std::size_t code_count) {
+  const context& ctx = exec.context();
+  pages_ = {ctx, tasks_.size() * warp_size};
+  auto wide_entries = buffer<unsigned long long>::zeros(ctx, 1);
+  exec.launch(choose_form_kernel, warp_per_task(tasks_.size()), as_span(tasks_), codes, pages_.data(),
+              wide_entries.data());
+  wide_entries_ = wide_entries.read(0);
+  low_ = {ctx, slots().size()};
+  high_bytes_ = wide_entries_ == 0 ? 0 : code_count <= 1U << 24 ? 1 : 2;
+  high_ = {ctx, slots().size() * high_bytes_};
+  exec.launch(encode_kernel, warp_per_task(tasks_.size()), view(), codes, low_.data(), high_.data());
+}
+
+void stream_layout::place(const cuda_executor& exec, const std::int64_t* source, std::int64_t first_slot,
+                          std::int64_t* slot_of_entry) const {
+  exec.launch(place_kernel, warp_per_task(tasks_.size()), view(), source, first_slot, slot_of_entry);
 }
 
 }  // namespace heddle::detail

@@ -1,5 +1,3 @@
-#include "spmv/plan/value_table.hpp"
-
 #include <algorithm>
 #include <bit>
 #include <vector>
@@ -10,6 +8,7 @@
 #include <heddle/primitives/for_each.hpp>
 
 #include "spmv/plan/value_store.cuh"
+#include "spmv/plan/value_table.cuh"
 
 namespace heddle::detail {
 namespace {
@@ -74,16 +73,24 @@ struct store_value {
   const T* values;
   const std::int64_t* slot_of_entry;
   span<const T> table;
+  slot_array first;
+  slot_array second;
   std::byte* slots;
+
+  __device__ std::size_t position(std::size_t entry, unsigned bytes) const {
+    const auto slot = static_cast<std::size_t>(slot_of_entry[entry]);
+    return slot < first.size() ? first.position(slot, bytes)
+                               : first.size() + second.position(slot - first.size(), bytes);
+  }
 
   __device__ void operator()(std::size_t i) const {
     if (table.empty()) {
-      reinterpret_cast<T*>(slots)[slot_of_entry[i]] = values[i];
+      reinterpret_cast<T*>(slots)[position(i, sizeof(T))] = values[i];
       return;
     }
     const auto value = cuda::std::bit_cast<bits_of<T>>(values[i]);
     const auto is_not_below = [&](unsigned code) { return cuda::std::bit_cast<bits_of<T>>(table[code]) >= value; };
-    slots[slot_of_entry[i]] = static_cast<std::byte>(first_where(0U, static_cast<unsigned>(table.size()), is_not_below));
+    slots[position(i, 1)] = static_cast<std::byte>(first_where(0U, static_cast<unsigned>(table.size()), is_not_below));
   }
 };
 
@@ -91,16 +98,22 @@ struct store_value {
 
 template <class T>
 plan_values<T> encode_values(const context& ctx, span<const T> values, const std::int64_t* slot_of_entry,
-                             std::size_t slots, bool may_use_table) {
+                             const std::array<slot_array, 2>& layouts, bool may_use_table) {
   const cuda_executor exec(ctx);
   const std::vector<T> table = may_use_table ? few_distinct(exec, values) : std::vector<T>();
-  plan_values<T> result{{ctx, table}, buffer<std::byte>::zeros(ctx, slots * (table.empty() ? sizeof(T) : 1))};
-  for_each_index(exec, values.size(), store_value<T>{values.data(), slot_of_entry, as_span(result.table), result.slots.data()});
+  plan_values<T> result{
+      {ctx, table},
+      buffer<std::byte>::zeros(ctx, (layouts[0].size() + layouts[1].size()) * (table.empty() ? sizeof(T) : 1))};
+  for_each_index(
+      exec, values.size(),
+      store_value<T>{values.data(), slot_of_entry, as_span(result.table), layouts[0], layouts[1], result.slots.data()});
   ctx.synchronize();
   return result;
 }
 
-template plan_values<float> encode_values(const context&, span<const float>, const std::int64_t*, std::size_t, bool);
-template plan_values<double> encode_values(const context&, span<const double>, const std::int64_t*, std::size_t, bool);
+template plan_values<float> encode_values(const context&, span<const float>, const std::int64_t*,
+                                          const std::array<slot_array, 2>&, bool);
+template plan_values<double> encode_values(const context&, span<const double>, const std::int64_t*,
+                                           const std::array<slot_array, 2>&, bool);
 
 }  // namespace heddle::detail

@@ -9,12 +9,13 @@
 
 namespace heddle {
 
-template <class Samples, class Key, class Value, class T, class Operator>
+template <class Samples, class Key, class Value, class T, class Operator, class Start = keep_bins>
 void scatter_by_atomics(const cpu_executor& exec, const Samples& samples, Key key, Value value,
-                        reduction<T, Operator> reduce, array_ref<T> bins) {
+                        reduction<T, Operator> reduce, array_ref<T> bins, Start start = {}) {
   using namespace detail;
   static_assert(sizeof(T) == 4 || sizeof(T) == 8, "atomics need values of 4 or 8 bytes; sort takes any");
   check_scatter(exec.context(), samples, bins);
+  prepare_bins<cpu_executor, T>(exec, bins, start);
   exec.for_each_range(samples.size, [&](index_range share) {
     // A run of equal keys takes one atomic.
     for (std::size_t i = share.first; i < share.last();) {

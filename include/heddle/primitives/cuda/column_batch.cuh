@@ -43,7 +43,8 @@ class column_batch<const T*, Items> {
  public:
   __device__ void load(const T* column, std::uint32_t first, std::uint32_t size) {
     skew_bits_ = 0;
-    if (reinterpret_cast<std::uintptr_t>(column) % sizeof(typename items_type::vector) == 0 && first + Items <= size) [[likely]] {
+    if (reinterpret_cast<std::uintptr_t>(column) % sizeof(typename items_type::vector) == 0 && first + Items <= size)
+        [[likely]] {
       items_.load(column + first);
     } else if (per_word > 1 && first >= per_word && first + Items + per_word <= size) {
       load_covering_words(column + first);
@@ -59,7 +60,8 @@ class column_batch<const T*, Items> {
     if (per_word > 1 && skew_bits_ != 0) [[unlikely]] {
 #pragma unroll
       for (int i = 0; i < word_count; ++i) {
-        items_.words[i] = __funnelshift_r(items_.words[i], i + 1 < word_count ? items_.words[i + 1] : last_word_, skew_bits_);
+        items_.words[i] =
+            __funnelshift_r(items_.words[i], i + 1 < word_count ? items_.words[i + 1] : last_word_, skew_bits_);
       }
     }
   }

@@ -27,6 +27,8 @@ struct launch_shape {
   unsigned threads;
   std::size_t shared_bytes = 0;
   bool cooperative = false;  ///< All blocks are resident at once, so the grid can synchronise.
+
+  std::size_t warps() const { return std::size_t{blocks.x} * (threads / warp_size); }
 };
 
 /// The context's device is current for as long as the executor lives.
@@ -44,14 +46,22 @@ class cuda_executor {
     return static_cast<unsigned>(std::clamp<std::size_t>(tiles, 1, multiprocessors() * blocks_per_multiprocessor));
   }
 
-  /// The most blocks of `kernel` that a cooperative launch can have.
+  /// A cooperative grid of at most about `warps`, and no more than are resident at once. Few warps are spread over all
+  /// multiprocessors, in smaller blocks.
   template <class Kernel>
-  unsigned resident_blocks(Kernel kernel, const launch_shape& shape) const {
+  launch_shape spread_warps(Kernel kernel, std::size_t warps, std::size_t block_warps,
+                            std::size_t shared_bytes_per_warp = 0) const {
+    block_warps = std::min({block_warps, detail::ceil_div(warps, multiprocessors()),
+                            shared_memory() / std::max<std::size_t>(shared_bytes_per_warp, 1)});
+    launch_shape shape{{}, static_cast<unsigned>(block_warps * warp_size), block_warps * shared_bytes_per_warp, true};
     allow_shared_memory(reinterpret_cast<const void*>(kernel), shape.shared_bytes);
     int each = 0;
-    detail::check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, static_cast<int>(shape.threads), shape.shared_bytes),
+    detail::check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, static_cast<int>(shape.threads),
+                                                                     shape.shared_bytes),
                        "find a kernel's occupancy");
-    return multiprocessors() * static_cast<unsigned>(each);
+    shape.blocks =
+        static_cast<unsigned>(std::min<std::size_t>(detail::ceil_div(warps, block_warps), multiprocessors() * each));
+    return shape;
   }
 
   template <class... Parameters, class... Arguments>
@@ -87,7 +97,8 @@ class cuda_executor {
       throw unsupported_error("a kernel needs ", bytes, " bytes of shared memory but has ", shared_memory());
     }
     if (bytes <= default_shared_bytes) return;
-    // The device's maximum, not this launch's need: the attribute belongs to the kernel, which other threads launch too.
+    // The device's maximum, not this launch's need: the attribute belongs to the kernel, which other threads launch
+    // too.
     int most = 0;
     detail::check_cuda(cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, device_of(context_)),
                        "read the device's shared memory");

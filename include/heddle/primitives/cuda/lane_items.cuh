@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
@@ -14,12 +15,27 @@ struct lane_items {
 
   std::uint32_t words[word_count];
 
-  /// Streamed, to leave the caches to what is used again. `first` is aligned for a `vector`.
+  static constexpr unsigned vectors = sizeof(words) / sizeof(vector);
+
+  /// `first` is aligned for a `vector`.
   __device__ void load(const T* first) {
-    vector vectors[sizeof(words) / sizeof(vector)];
+    if constexpr (vectors == 1) {
+      load_planes(reinterpret_cast<const vector*>(first), 0);
+    } else {
+      // A warp's loads each take part of the same lines, so those have to stay in L1.
+      vector loaded[vectors];
 #pragma unroll
-    for (unsigned i = 0; i < sizeof(words) / sizeof(vector); ++i) vectors[i] = __ldcs(reinterpret_cast<const vector*>(first) + i);
-    memcpy(words, vectors, sizeof(words));
+      for (unsigned i = 0; i < vectors; ++i) loaded[i] = __ldg(reinterpret_cast<const vector*>(first) + i);
+      memcpy(words, loaded, sizeof(words));
+    }
+  }
+
+  /// Takes vectors that are `stride` apart. They are streamed, to leave the caches to what is used again.
+  __device__ void load_planes(const vector* first, std::size_t stride) {
+    vector loaded[vectors];
+#pragma unroll
+    for (unsigned i = 0; i < vectors; ++i) loaded[i] = __ldcs(first + i * stride);
+    memcpy(words, loaded, sizeof(words));
   }
 
   __device__ T operator[](int i) const {

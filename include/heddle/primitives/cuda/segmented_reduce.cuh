@@ -1,5 +1,5 @@
-// Each resident warp finds its own stretch of the merge path and reduces it. After one barrier across the grid, the warp
-// where a split segment ends joins its pieces. So there is one launch, and the order of operations is fixed.
+// Each resident warp finds its own stretch of the merge path and reduces it. After one barrier across the grid, the
+// warp where a split segment ends joins its pieces. So there is one launch, and the order of operations is fixed.
 #pragma once
 
 #include <algorithm>
@@ -11,16 +11,10 @@
 #include <heddle/primitives/cuda/warp_segments.cuh>
 #include <heddle/primitives/segments.hpp>
 
-#ifndef SEG_BLOCKS
-#define SEG_BLOCKS 2
-#endif
-#ifndef SEG_THREADS
-#define SEG_THREADS 512
-#endif
 namespace heddle {
 namespace detail {
 
-inline constexpr unsigned segmented_threads = SEG_THREADS;
+inline constexpr unsigned segmented_threads = 512;
 
 /// Narrows down where the path is after `steps`, trying 32 segments at once.
 class path_search {
@@ -54,13 +48,14 @@ class path_search {
 };
 
 template <class Offset, class Transform, class T, class Operator, class Output>
-__global__ void __launch_bounds__(segmented_threads, SEG_BLOCKS)
+__global__ void __launch_bounds__(segmented_threads, 2)
     segmented_reduce_kernel(segment_list<Offset> list, std::int64_t steps_per_warp, Transform transform,
                             reduction<T, Operator> reduce, Output output, T* heads, T* tails) {
   using reducer_type = warp_segments<T, Operator>;
   extern __shared__ uint4 shared_memory[];
-  reducer_type reducer(reinterpret_cast<typename reducer_type::storage*>(shared_memory)[threadIdx.x / warp_size], reduce);
-  const int warp = static_cast<int>((blockIdx.x * blockDim.x + threadIdx.x) / warp_size);
+  const unsigned block_warp = from_lane(threadIdx.x / warp_size, 0);  // which shows the compiler that the lanes agree
+  reducer_type reducer(reinterpret_cast<typename reducer_type::storage*>(shared_memory)[block_warp], reduce);
+  const int warp = static_cast<int>(blockIdx.x * (blockDim.x / warp_size) + block_warp);
 
   // Find both ends of the stretch, with their loads in flight together.
   path_search from(list, min(warp * steps_per_warp, path_length(list)));
@@ -94,7 +89,6 @@ __global__ void __launch_bounds__(segmented_threads, SEG_BLOCKS)
     }
     reducer.transpose(values);
   };
-  const auto end_of = [&](int segment) { return static_cast<int>(ends[segment] - origin); };
   const auto emit = [&](int segment, const T& result) {
     if (segment == 0 && has_head) {
       heads[warp] = result;
@@ -102,12 +96,12 @@ __global__ void __launch_bounds__(segmented_threads, SEG_BLOCKS)
       output(first_segment + segment, result);
     }
   };
-  const T tail = reducer.reduce(work, load, end_of, emit);
+  const T tail = reducer.reduce(work, ends, origin, load, emit);
   if (lane_index() == 0) tails[warp] = tail;
 
   cooperative_groups::this_grid().sync();
   if (has_head) {
-    const T result = join_split_segment(tails + first_warp, warp - first_warp, heads[warp], reduce);
+    const T result = reduce.combine(join_pieces(tails + first_warp, warp - first_warp, reduce), heads[warp]);
     if (lane_index() == warp_size - 1) output(first_segment, result);
   }
 }
@@ -140,18 +134,15 @@ void segmented_reduce(const cuda_executor& exec, const segment_list<Offset>& lis
   const auto kernel = segmented_reduce_kernel<Offset, Transform, T, Operator, Output>;
   constexpr std::size_t warp_bytes = sizeof(typename warp_segments<T, Operator>::storage);
 
-  // A stretch that fits one tile, with its lead-in to an aligned item, is the least worth a warp. Few warps are spread
-  // over all multiprocessors.
+  // A stretch that fits one tile, with its lead-in to an aligned item, is the least that is worth a warp.
   const std::size_t useful_warps = ceil_div(path_length(list), tile_shape<T>::size - warp_size);
-  const std::size_t most_warps = std::min<std::size_t>(segmented_threads / warp_size, exec.shared_memory() / warp_bytes);
-  const std::size_t block_warps = std::clamp<std::size_t>(ceil_div(useful_warps, exec.multiprocessors()), 1, most_warps);
-  launch_shape shape{{}, static_cast<unsigned>(block_warps * warp_size), block_warps * warp_bytes, true};
-  shape.blocks = static_cast<unsigned>(std::min<std::size_t>(ceil_div(useful_warps, block_warps), exec.resident_blocks(kernel, shape)));
-
-  const std::size_t warps = shape.blocks.x * block_warps;
-  if (path_length(list) / warps > INT32_MAX / 2) throw unsupported_error(list.items, " items are too many for one call");
+  const launch_shape shape = exec.spread_warps(kernel, useful_warps, segmented_threads / warp_size, warp_bytes);
+  const std::size_t warps = shape.warps();
+  if (path_length(list) / warps > INT32_MAX / 2)
+    throw unsupported_error(list.items, " items are too many for one call");
   buffer<T> pieces(exec.context(), 2 * warps);
-  exec.launch(kernel, shape, list, ceil_div(path_length(list), warps), transform, reduce, output, pieces.data(), pieces.data() + warps);
+  exec.launch(kernel, shape, list, ceil_div(path_length(list), warps), transform, reduce, output, pieces.data(),
+              pieces.data() + warps);
 }
 
 template <class Offset, class Transform, class T, class Operator, class Output>
@@ -164,8 +155,8 @@ void segmented_reduce_by_lanes(const cuda_executor& exec, const segment_list<Off
   constexpr unsigned threads = 256;
   const std::int64_t blocks = ceil_div(list.count, threads / lanes);
   if (blocks > INT32_MAX) throw unsupported_error(list.count, " segments at ", lanes, " lanes each exceed a grid");
-  exec.launch(segmented_lanes_kernel<Offset, Transform, T, Operator, Output>, {static_cast<unsigned>(blocks), threads}, list,
-              lanes, transform, reduce, output);
+  exec.launch(segmented_lanes_kernel<Offset, Transform, T, Operator, Output>, {static_cast<unsigned>(blocks), threads},
+              list, lanes, transform, reduce, output);
 }
 
 }  // namespace heddle

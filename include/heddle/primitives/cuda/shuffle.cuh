@@ -42,7 +42,8 @@ __device__ __forceinline__ T combine_lanes_below(T value, unsigned reach, const 
   return value;
 }
 
-/// How far below this lane the nearest of the lanes in `marked` is, this one included; as far as lane 0 if there is none.
+/// How far below this lane the nearest of the lanes in `marked` is, this one included; as far as lane 0 if there is
+/// none.
 __device__ __forceinline__ unsigned distance_to_marked(std::uint32_t marked) {
   return __clz(static_cast<int>((marked | 1) << (warp_size - 1 - lane_index())));
 }

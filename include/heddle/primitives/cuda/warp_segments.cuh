@@ -1,7 +1,8 @@
 // A warp's reduction of one stretch of the merge path, a tile of items at a time.
 //
-// A tile is scanned in registers, restarting at each segment's end. Then a lane per segment picks up its result, so that
-// output is coalesced and an empty segment needs no special care. Operands keep their order, and there are no atomics.
+// A tile is scanned in registers, restarting at each segment's end. Then a lane per segment picks up its result, so
+// that output is coalesced and an empty segment needs no special care. Operands keep their order, and there are no
+// atomics.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +15,7 @@ namespace heddle::detail {
 
 /// Positions count from the start of the first tile.
 struct stretch {
-  int first;     ///< Its items are [first, last).
+  int first;  ///< Its items are [first, last).
   int last;
   int segments;  ///< How many segments end in it.
 };
@@ -58,36 +59,42 @@ class warp_segments {
   }
 
   /// `load(tile, values)` gives each lane its consecutive items of the tile that starts at position `tile`, with the
-  /// identity outside the stretch. `end_of(s)` is the position after the stretch's s-th segment. Calls `emit(s, result)`
-  /// for each, and returns the result of the items after the last.
-  template <class Load, class EndOf, class Emit>
-  __device__ T reduce(const stretch& work, Load load, EndOf end_of, Emit emit) {
-    const auto end_or_never = [&](int segment) { return segment < work.segments ? end_of(segment) : INT32_MAX; };
+  /// identity outside the stretch. `ends[s] - origin` is the position after the stretch's s-th segment. Calls
+  /// `emit(s, result)` for each, and returns the result of the items after the last.
+  template <class Load, class Offset, class Emit>
+  __device__ T reduce(const stretch& work, const Offset* ends, Offset origin, Load load, Emit emit) {
+    // Loading and using are apart, so that the items' loads start before the wait for this one.
+    const auto load_end = [&](int segment) { return ends[min(segment, work.segments - 1)]; };
+    const auto position = [&](int segment, Offset end) {
+      return segment < work.segments ? static_cast<int>(end - origin) : INT32_MAX;
+    };
+    const auto end_or_never = [&](int segment) { return position(segment, load_end(segment)); };
     cursor next{0, work.first};
     T open = reduce_.identity;
     int tile = 0;
     do {
-      const int first_end = end_or_never(next.segment + lane_index());
+      const Offset loaded_end = load_end(next.segment + lane_index());
       T values[items];
       load(tile, values);
+      const int first_end = position(next.segment + lane_index(), loaded_end);
 
       const bool has_ends = __any_sync(all_lanes, first_end <= tile + tile_size);
       if (!has_ends) {
         open = reduce_.combine(open, reduce_whole_tile(values));
         continue;
       }
-      for_each_ending(next, first_end, tile, end_or_never, [&](int, int begin, int end, bool ends) {
-        if (ends && end > begin) shared_.ends_here_[end - 1 - tile] = 1;
+      for_each_ending(next, first_end, tile, end_or_never, [&](int, int begin, int end, bool is_done) {
+        if (is_done && end > begin) shared_.ends_here_[end - 1 - tile] = 1;
       });
       __syncwarp();
       const T before_lane = scan(values, open);
       __syncwarp();
-      next = for_each_ending(next, first_end, tile, end_or_never, [&](int segment, int begin, int end, bool ends) {
-        const unsigned last = ends && end > begin ? end - 1 - tile : 0;
+      next = for_each_ending(next, first_end, tile, end_or_never, [&](int segment, int begin, int end, bool is_done) {
+        const unsigned last = is_done && end > begin ? end - 1 - tile : 0;
         const T before = from_lane(before_lane, last / items);
         const bool began_in_lane = begin - tile > static_cast<int>(last / items * items);
         const T result = began_in_lane ? shared_[last] : T(reduce_.combine(before, shared_[last]));
-        if (ends) emit(segment, end > begin ? result : reduce_.identity);
+        if (is_done) emit(segment, end > begin ? result : reduce_.identity);
       });
       __syncwarp();
     } while ((tile += tile_size) < work.last);
@@ -160,16 +167,15 @@ class warp_segments {
   reduction<T, Operator> reduce_;
 };
 
-/// The result of a segment that crosses stretches: the `count` unfinished `tails`, in order, and then its `head` in the
-/// stretch where it ends. Called by a whole warp; the last lane has the result.
+/// Combines the pieces of a split segment, in order. Called by a whole warp; the last lane has the result.
 template <class T, class Operator>
-__device__ T join_split_segment(const T* tails, int count, const T& head, const reduction<T, Operator>& reduce) {
+__device__ T join_pieces(const T* pieces, int count, const reduction<T, Operator>& reduce) {
   const int per_lane = ceil_div(count, warp_size);
   const int first = static_cast<int>(lane_index()) * per_lane;
   T total = reduce.identity;
 #pragma unroll 8
-  for (int i = first; i < min(first + per_lane, count); ++i) total = reduce.combine(total, tails[i]);
-  return reduce.combine(combine_lanes_below(total, lane_index(), reduce.combine), head);
+  for (int i = first; i < min(first + per_lane, count); ++i) total = reduce.combine(total, pieces[i]);
+  return combine_lanes_below(total, lane_index(), reduce.combine);
 }
 
 }  // namespace heddle::detail
