@@ -34,8 +34,8 @@ def language_flags(command: str) -> list[str]:
     return ["-xcuda", "--cuda-gpu-arch=sm_90", "--cuda-host-only", "-nocudalib", "-Wno-unknown-cuda-version"]
 
 
-def tidy(entry: dict[str, str]) -> bool:
-    flags = ["-std=c++20", *language_flags(entry["command"]), *preprocessor_flags(entry["command"])]
+def tidy(entry: dict[str, str], toolkit: list[str]) -> bool:
+    flags = ["-std=c++20", *language_flags(entry["command"]), *preprocessor_flags(entry["command"]), *toolkit]
     result = subprocess.run(["clang-tidy", "--quiet", entry["file"], "--", *flags], capture_output=True, text=True)
     if result.returncode != 0:
         print(result.stdout + result.stderr, flush=True)
@@ -45,8 +45,11 @@ def tidy(entry: dict[str, str]) -> bool:
 def main(build: str, *only: str) -> int:
     entries = json.loads(Path(build, "compile_commands.json").read_text())
     ours = [entry for entry in entries if "deps/" not in entry["file"] and (not only or entry["file"].endswith(only))]
+    # nvcc finds CCCL by itself, so only the host compiler's command lines say where it is.
+    paths = {flag for entry in entries for flag in preprocessor_flags(entry["command"])}
+    toolkit = [f"-isystem{path}" for path in paths if Path(path).name == "cccl"]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        clean = sum(pool.map(tidy, ours))
+        clean = sum(pool.map(lambda entry: tidy(entry, toolkit), ours))
     print(f"clang-tidy: {clean} of {len(ours)} files are clean")
     return 0 if clean == len(ours) else 1
 

@@ -118,6 +118,8 @@ const suite spmv_gpu(suite::needs::gpu, [] {
   add_target("unplanned, against cuSPARSE without preprocessing", 1.3, groups["unplanned"], mean);
   add_target("unplanned, worst matrix", 0.9, groups["unplanned"]);
   add_target("transposed by atomics, worst matrix", 0.95, groups["transposed"]);
+  add_target("transposed by atomics", 0.95, groups["transposed"], mean);
+  add_target("COO by atomics", 0.95, groups["coo"], mean);
   add_target("COO by atomics, worst matrix", 0.95, groups["coo"]);
   add_target("segmented_reduce against CUB, short segments", 10, groups["short segments"]);
   add_target("segmented_reduce against CUB, long segments", 0.9, groups["long segments"]);

@@ -95,7 +95,7 @@ class spmv_plan {
 
   spmv_plan(spmv_plan&&) noexcept;
   spmv_plan& operator=(spmv_plan&&) noexcept;
-  ~spmv_plan();
+  ~spmv_plan();  // NOLINT(performance-trivially-destructible): it owns its state
 
   /// Takes new values from a matrix with the same pattern, and refuses any other. Blocks. A graph that captured a
   /// product with this plan must be captured again.

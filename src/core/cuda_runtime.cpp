@@ -1,12 +1,16 @@
 #include <algorithm>
+#include <functional>
 #include <string_view>
 
 #include <link.h>
+#include <unistd.h>
 
 #include <heddle/detail/cuda_runtime.hpp>
 
 #include "core/cuda_pool.hpp"
 #include "core/runtime.hpp"
+
+extern "C" char end;  // from the linker: the heap starts after it
 
 namespace heddle {
 namespace detail {
@@ -100,6 +104,8 @@ std::shared_ptr<const runtime> make_cuda_runtime(cuda_stream stream, const cuda_
 }
 
 bool is_device_memory(const void* data) {
+  // Small arrays are mostly on the heap, and the lookups below would take as long as the work on them.
+  if (std::less_equal<const void*>()(&end, data) && std::less<const void*>()(data, sbrk(0))) return false;
   // Without the driver there is no such memory, and asking would make a CPU-only program wait for it to start.
   if (!driver_is_loaded()) return false;
   cudaPointerAttributes where{};

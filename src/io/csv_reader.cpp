@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <numeric>
 #include <optional>
 
 #include "io/text.hpp"
@@ -131,20 +130,6 @@ class number_list {
   std::optional<file_error> doubt_;
 };
 
-/// Calls `visit(row)` on `row` and on each row after it, which are padded to `width` and may not be wider.
-template <class Visitor>
-std::size_t for_each_row(row_reader& rows, cells& row, std::size_t width, Visitor visit) {
-  std::size_t count = 0;
-  do {
-    if (row.size() > width)
-      throw rows.lines.fault("it has ", row.size(), " cells, but the table has ", width, " columns");
-    row.resize(width);
-    visit(row);
-    ++count;
-  } while (rows.next(row));
-  return count;
-}
-
 /// Moves to the first row with a number in it. `header` gets the row before that, if there is one.
 void skip_to_numbers(const path& file, row_reader& rows, cells& row, cells& header) {
   while (rows.next(row)) {
@@ -155,40 +140,6 @@ void skip_to_numbers(const path& file, row_reader& rows, cells& row, cells& head
     header = row;
   }
   throw file_error(file, "it has no rows of numbers");
-}
-
-std::optional<std::size_t> find_column(const cells& header, const std::string& name, const line_reader& lines) {
-  const auto is_named = [wanted = lower_case(trimmed(name))](std::string_view cell) {
-    return lower_case(cell) == wanted;
-  };
-  if (std::ranges::count_if(header, is_named) > 1) throw lines.fault("more than one column is named ", in_quotes(name));
-  const auto found = std::ranges::find_if(header, is_named);
-  return found == header.end() ? std::nullopt : std::optional<std::size_t>(found - header.begin());
-}
-
-/// Moves past the header and returns the columns' places. Columns that are given by number need no header.
-std::vector<std::size_t> find_columns(const path& file, row_reader& rows, const std::vector<std::string>& names,
-                                      cells& header, cells& row) {
-  std::vector<std::size_t> places;
-  const auto is_place = [](const std::string& name) { return parse_number<std::size_t>(name).value_or(0) > 0; };
-  if (std::ranges::all_of(names, is_place)) {
-    for (const std::string& name : names) places.push_back(parse_number<std::size_t>(name).value_or(1) - 1);
-    skip_to_numbers(file, rows, row, header);
-    return places;
-  }
-  std::string missing = names.front();
-  while (places.size() < names.size()) {
-    if (!rows.next(header)) throw file_error(file, "no header row has a column named ", in_quotes(missing));
-    places.clear();
-    for (const std::string& name : names) {
-      const auto place = find_column(header, name, rows.lines);
-      if (!place && !places.empty()) missing = name;
-      if (!place) break;
-      places.push_back(*place);
-    }
-  }
-  if (!rows.next(row)) throw file_error(file, "it has no rows of numbers");
-  return places;
 }
 
 }  // namespace
@@ -208,35 +159,21 @@ array read_csv(const path& file) {
       header.size() == 1 && row.size() == 2 && rows.separator == ',' && std::ranges::all_of(row, is_whole);
   const std::size_t width = may_be_decimal ? 1 : row.size();
   number_list numbers;
-  const std::size_t count = for_each_row(rows, row, width, [&](const cells& found) {
+  std::size_t count = 0;
+  do {
+    if (row.size() > width)
+      throw rows.lines.fault("it has ", row.size(), " cells, but the table has ", width, " columns");
+    row.resize(width);
     for (std::size_t column = 0; column < width; ++column) {
-      if (column >= first || !found[column].empty()) numbers.add(found[column], column, rows.lines);
-      if (column < first && !found[column].empty())
+      if (column >= first) {
+        numbers.add(row[column], column, rows.lines);
+      } else if (!row[column].empty()) {
         throw rows.lines.fault("column ", column + 1, " is empty in the rows above");
+      }
     }
-  });
+    ++count;
+  } while (rows.next(row));
   return numbers.finish({count, width - first});
-}
-
-std::vector<array> read_csv_columns(const path& file, const std::vector<std::string>& names) {
-  const std::string text = read_text(file);
-  row_reader rows(file, text);
-  cells header;
-  cells row;
-  const std::vector<std::size_t> places = find_columns(file, rows, names, header, row);
-  const std::size_t width = std::max(header.size(), row.size());
-  if (const std::size_t last = std::ranges::max(places); last >= width) {
-    throw file_error(file, "there is no column ", last + 1, "; the table has ", width);
-  }
-
-  std::vector<number_list> columns(places.size());
-  const std::size_t count = for_each_row(rows, row, width, [&](const cells& found) {
-    for (std::size_t i = 0; i < places.size(); ++i) columns[i].add(found[places[i]], places[i], rows.lines);
-  });
-  std::vector<array> result;
-  result.reserve(columns.size());
-  for (const number_list& column : columns) result.push_back(column.finish({count}));
-  return result;
 }
 
 }  // namespace heddle::io

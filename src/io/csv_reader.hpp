@@ -1,9 +1,6 @@
 // Tables of numbers, as spreadsheets and people save them.
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "io/array.hpp"
 #include "io/file.hpp"
 
@@ -15,8 +12,5 @@ namespace heddle::io {
 
 /// Rows x columns.
 array read_csv(const path& file);
-
-/// The columns with these names in the header, in any letter case, or with these numbers, from 1. Others may hold text.
-std::vector<array> read_csv_columns(const path& file, const std::vector<std::string>& names);
 
 }  // namespace heddle::io

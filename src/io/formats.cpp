@@ -28,17 +28,12 @@ writer writer_for(const path& file, std::size_t rank) {
 
 }  // namespace
 
-bool is_table(const path& file) {
-  const std::string extension = extension_of(file);
-  return extension == ".csv" || extension == ".tsv" || extension == ".txt";
-}
-
 array read_array(const path& file) {
   const std::string extension = extension_of(file);
   if (extension == ".npy") return read_npy(file);
   if (extension == ".png") return read_png(file);
   if (extension == ".mtx") return read_matrix_market(file).to_dense(file);
-  if (is_table(file)) return read_csv(file);
+  if (extension == ".csv" || extension == ".tsv" || extension == ".txt") return read_csv(file);
   throw file_error(file, "cannot tell its format; the name should end in .npy, .csv, .png or .mtx");
 }
 

@@ -8,9 +8,6 @@
 
 namespace heddle::io {
 
-/// Whether `read_csv` is the reader for this name.
-bool is_table(const path& file);
-
 array read_array(const path& file);
 
 /// Throws unless `write_array` has a format for this name and rank, so that a long job need not fail at its end.

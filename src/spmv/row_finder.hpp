@@ -7,10 +7,6 @@
 #include <heddle/primitives/for_each.hpp>
 #include <heddle/primitives/segments.hpp>
 
-#ifdef __CUDACC__
-#include <heddle/primitives/cuda/shuffle.cuh>
-#endif
-
 namespace heddle::detail {
 
 /// A column of samples. It searches only between the rows of two landmark entries.
@@ -31,37 +27,6 @@ struct row_of_entry {
     const std::int32_t* around = landmark_rows + static_cast<std::uint64_t>(origin + entry) / spacing;
     return segment_holding(offsets, around[0], around[1], static_cast<Offset>(origin + entry));
   }
-
-#ifdef __CUDACC__
-  /// The rows of the entries that start at a landmark, dealt out over a warp. The lanes hold the ends of 31 rows at a
-  /// time, and each entry counts those that it is past, by a binary search with shuffles.
-  __device__ void load_tile(std::size_t first, unsigned last_offset, std::int32_t (&rows)[spacing / warp_size]) const {
-    const std::int32_t* around = landmark_rows + (origin + first) / spacing;
-    const std::int32_t first_row = around[0];
-    const std::int32_t last_row = around[1];
-    const auto offset_of = [&](int i) { return static_cast<int>(min(i * warp_size + lane_index(), last_offset)); };
-    const bool has_many_empty_rows = last_row - first_row > 2 * spacing;
-#pragma unroll
-    for (int i = 0; i < spacing / warp_size; ++i)
-      rows[i] = has_many_empty_rows ? (*this)[first + offset_of(i)] : first_row;
-    if (has_many_empty_rows) return;
-
-#pragma unroll 1
-    for (int done = 0; done < last_row - first_row; done += warp_size - 1) {
-      const std::int32_t row = first_row + done + static_cast<int>(lane_index());
-      const int end =
-          row < last_row ? static_cast<int>(offsets[row + 1] - static_cast<Offset>(origin + first)) : INT32_MAX;
-#pragma unroll
-      for (int i = 0; i < spacing / warp_size; ++i) {
-        int past = 0;
-#pragma unroll
-        for (int step = warp_size / 2; step > 0; step /= 2)
-          past += from_lane(end, past + step - 1) <= offset_of(i) ? step : 0;
-        rows[i] += past;
-      }
-    }
-  }
-#endif
 };
 
 template <class Offset>

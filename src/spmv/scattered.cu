@@ -5,7 +5,15 @@
 #include "spmv/row_finder.hpp"
 #include "spmv/strategies.hpp"
 
+#ifdef __CUDACC__
+#include "spmv/row_walker.cuh"
+#endif
+
 namespace heddle::detail {
+
+template <class Offset>
+struct walked_rows;
+
 namespace {
 
 // A sample is an entry: its place in y, its place in x, and its value.
@@ -37,35 +45,54 @@ struct beta_y {
 template <class T>
 struct scatter_job {
   spmv_strategy strategy;
+  bool transpose;
   span<const T> values;
   scaled_term<T> term;
   beta_y<T> start;
   span<T> y;
 
-  template <class Executor, class Places, class Sources>
-  void run(const Executor& exec, Places places, Sources sources) const {
-    const auto entries = samples(values.size(), places, sources, values.data());
-    if (strategy == spmv_strategy::sort) {
-      scatter_by_sort(exec, entries, place_in_y(), term, sum_of<T>(), y, start);
+  /// Calls `use` on the samples of A, or of its transpose.
+  template <class Rows, class Use>
+  void with_entries(Rows rows, const std::int32_t* columns, Use use) const {
+    if (transpose) {
+      use(samples(values.size(), columns, rows, values.data()));
     } else {
-      scatter_by_atomics(exec, entries, place_in_y(), term, sum_of<T>(), y, start);
+      use(samples(values.size(), rows, columns, values.data()));
     }
   }
 
+  template <class Executor, class Rows>
+  void by_atomics(const Executor& exec, Rows rows, const std::int32_t* columns) const {
+    with_entries(rows, columns, [&](const auto& entries) {
+      scatter_by_atomics(exec, entries, place_in_y(), term, sum_of<T>(), y, start);
+    });
+  }
+
+  template <class Executor, class Rows>
+  void by_sort(const Executor& exec, Rows rows, const std::int32_t* columns) const {
+    with_entries(rows, columns, [&](const auto& entries) {
+      scatter_by_sort(exec, entries, place_in_y(), term, sum_of<T>(), y, start);
+    });
+  }
+
   template <class Executor>
-  void run(const Executor& exec, const coo_view<T>& matrix, bool transpose) const {
-    const std::int32_t* rows = matrix.row_indices.data();
-    const std::int32_t* columns = matrix.column_indices.data();
-    run(exec, transpose ? columns : rows, transpose ? rows : columns);
+  void run(const Executor& exec, const coo_view<T>& matrix) const {
+    if (strategy == spmv_strategy::sort) {
+      by_sort(exec, matrix.row_indices.data(), matrix.column_indices.data());
+    } else {
+      by_atomics(exec, matrix.row_indices.data(), matrix.column_indices.data());
+    }
   }
 
   template <class Executor, class Offset>
-  void run(const Executor& exec, const csr_view<T, Offset>& matrix, bool transpose) const {
-    const row_finder<Offset> rows(exec, rows_of(matrix));
-    if (transpose) {
-      run(exec, matrix.column_indices.data(), rows.view());
+  void run(const Executor& exec, const csr_view<T, Offset>& matrix) const {
+    if (strategy == spmv_strategy::sort) {
+      by_sort(exec, row_finder<Offset>(exec, rows_of(matrix)).view(), matrix.column_indices.data());
+    } else if constexpr (std::is_same_v<Executor, cpu_executor>) {
+      by_atomics(exec, row_finder<Offset>(exec, rows_of(matrix)).view(), matrix.column_indices.data());
     } else {
-      run(exec, rows.view(), matrix.column_indices.data());
+      by_atomics(exec, walked_rows<Offset>{matrix.row_offsets.data(), static_cast<std::int32_t>(matrix.rows)},
+                 matrix.column_indices.data());
     }
   }
 };
@@ -111,8 +138,8 @@ void multiply_scattered(const context& ctx, spmv_strategy strategy, const Matrix
     for (std::size_t i = 0; i < result.size(); ++i) result[i] = output.kept(i);
     scatter_serially(matrix, transpose, alpha, x, y.y);
   } else {
-    const scatter_job<T> job{strategy, matrix.values, {x, y.alpha}, {y}, result};
-    with_executor(ctx, [&](const auto& exec) { job.run(exec, matrix, transpose); });
+    const scatter_job<T> job{strategy, transpose, matrix.values, {x, y.alpha}, {y}, result};
+    with_executor(ctx, [&](const auto& exec) { job.run(exec, matrix); });
   }
 }
 

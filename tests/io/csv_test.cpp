@@ -1,6 +1,5 @@
 #include <cmath>
 
-#include "io/csv_reader.hpp"
 #include "support/backends.hpp"
 #include "support/files.hpp"
 
@@ -11,10 +10,6 @@ using numbers = std::vector<double>;
 
 io::array read(const std::string& text) {
   return io::read_array(scratch_folder().write("table.csv", text));
-}
-
-std::vector<io::array> columns(const std::string& text, const std::vector<std::string>& names) {
-  return io::read_csv_columns(scratch_folder().write("table.csv", text), names);
 }
 
 }  // namespace
@@ -42,19 +37,6 @@ TEST_CASE("a table of whole numbers keeps all of their bits", "[io]") {
   CHECK(values_of<std::int64_t>(read("n\n9007199254740993\n-1\n")) ==
         std::vector<std::int64_t>{9'007'199'254'740'993, -1});
   CHECK(values_of<double>(read("1\n2.0\n1e999\n")) == numbers{1, 2, INFINITY});
-}
-
-TEST_CASE("columns are found by name or number, beside text", "[io]") {
-  const std::string text = "Survey\nName,Height,Age\n\"Doe, J\",1.5,30\nRoe,1.75,41\n";
-  for (const auto& names : {std::vector<std::string>{"AGE", "height"}, {"3", "2"}}) {
-    const auto found = columns(text, names);
-    CHECK(values_of<std::int64_t>(found.at(0)) == std::vector<std::int64_t>{30, 41});
-    CHECK(values_of<double>(found.at(1)) == numbers{1.5, 1.75});
-  }
-  CHECK_THROWS_SAYING(columns(text, {"age", "weight"}), io::file_error, "column named \"weight\"");
-  CHECK_THROWS_SAYING(columns(text, {"name"}), io::file_error, "line 3: column 1 is \"Doe, J\"");
-  CHECK_THROWS_SAYING(columns(text, {"4"}), io::file_error, "no column 4");
-  CHECK_THROWS_SAYING(columns("a,A\n1,2\n", {"a"}), io::file_error, "more than one column");
 }
 
 TEST_CASE("an empty, stray or ambiguous cell is refused with its line", "[io]") {

@@ -27,14 +27,14 @@ void require_gpu();
 
 struct on_cpu {
   /// An odd number of threads, so that shares are uneven.
-  static context make(std::shared_ptr<memory_resource> memory = {}) { return context::cpu({3, std::move(memory)}); }
+  static context make(const std::shared_ptr<memory_resource>& memory = {}) { return context::cpu({3, memory}); }
 };
 
 template <std::size_t SharedMemory>
 struct on_cuda_with {
-  static context make(std::shared_ptr<memory_resource> memory = {}) {
+  static context make(const std::shared_ptr<memory_resource>& memory = {}) {
     require_gpu();
-    return context::cuda(nullptr, {SharedMemory, std::move(memory)});
+    return context::cuda(nullptr, {SharedMemory, memory});
   }
 };
 

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -61,10 +62,13 @@ auto read_only(Iterator column) {
 /// Calls `visit` with the bytes of each column that is a pointer, named by its place.
 template <class Samples, class Visitor>
 void for_each_array(const Samples& samples, Visitor visit) {
-  int place = 0;
-  const auto visit_column = [&]<class Iterator>(const Iterator& column) {
-    const std::string name = "input " + std::to_string(++place);
-    if constexpr (std::is_pointer_v<Iterator>) visit(named_bytes{name, column, samples.size * sizeof(*column)});
+  static constexpr std::array<std::string_view, 5> names{"input 1", "input 2", "input 3", "input 4", "a later input"};
+  std::size_t place = 0;
+  const auto visit_column = [&]<class Iterator>([[maybe_unused]] const Iterator& column) {
+    if constexpr (std::is_pointer_v<Iterator>) {
+      visit(named_bytes{names[std::min(place, names.size() - 1)], column, samples.size * sizeof(*column)});
+    }
+    ++place;
   };
   cuda::std::apply([&](const auto&... column) { (visit_column(column), ...); }, samples.columns);
 }

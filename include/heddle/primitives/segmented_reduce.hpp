@@ -15,7 +15,7 @@
 #include <cstddef>
 #include <utility>
 
-#include <heddle/detail/load_streamed.hpp>
+#include <heddle/detail/load.hpp>
 #include <heddle/primitives/cpu/segmented_reduce.hpp>
 #include <heddle/primitives/executor.hpp>
 #include <heddle/primitives/reduction.hpp>
@@ -38,11 +38,7 @@ struct transform_columns {
   HEDDLE_CALLS_EITHER_SIDE
   template <class Index, std::size_t... Column>
   HEDDLE_HOST_DEVICE auto call(Index item, std::index_sequence<Column...>) const {
-    if constexpr (Streamed) {
-      return transform(load_streamed(cuda::std::get<Column>(samples.columns), item)...);
-    } else {
-      return transform(cuda::std::get<Column>(samples.columns)[item]...);
-    }
+    return transform(load<Streamed>(cuda::std::get<Column>(samples.columns), item)...);
   }
 
   template <class Index>

@@ -22,6 +22,9 @@ class compressed_matrix final : public stored_matrix<T> {
         cached_columns_(cache_columns(context_, as_span(rest.columns), matrix.columns, cache_capacity(exec))),
         values_(encode(exec, matrix, rest)) {
     stream_.set_columns(exec, rest.columns.data(), matrix.columns + cached_columns_.size());
+    if (entries_ >= plan_tuning::large_entries) return;
+    for (const split_row& split : stream_.split_rows().to_vector()) most_pieces_ = std::max(most_pieces_, split.tasks);
+    if (most_pieces_ > plan_tuning::most_pieces_in_block) most_pieces_ = 0;
   }
 
   void set_values(const wide_csr<T>& matrix) override {
@@ -37,12 +40,14 @@ class compressed_matrix final : public stored_matrix<T> {
 
     const bool is_coded = values_.table.size() != 0;
     const std::size_t cached = round_up(cached_columns_.size(), product_shared<T>::per_vector);
-    buffer<T> scratch(ctx, cached + (stream_.split_rows().empty() ? 0 : stream.task_count));
+    buffer<T> scratch(ctx, cached + (stream_.split_rows().size() == 0 ? 0 : stream.task_count));
+    const auto row_blocks = static_cast<unsigned>(most_pieces_ != 0 ? stream_.split_rows().size() : 0);
     const slot_array diagonal_slots = diagonals_.slots();
     const product_arguments<T> product{
         .diagonals = diagonals_.view(),
         .stream = stream,
-        .split_rows = stream_.split_rows(),
+        .split_rows = as_span(stream_.split_rows()),
+        .row_blocks = row_blocks,
         .cached_columns = as_span(cached_columns_),
         .value_table = as_span(values_.table),
         .diagonal_values = values_.slots.data(),
@@ -57,11 +62,13 @@ class compressed_matrix final : public stored_matrix<T> {
     const std::size_t spare = exec.shared_memory() / sizeof(T) - product_shared<T>::row_sums(cached, stream, 0);
     const std::size_t most_warps =
         std::clamp<std::size_t>(spare / std::max(stream.most_rows_in_tile, 1U), 1, plan_tuning::block_warps);
-    const auto warps = static_cast<unsigned>(std::min(ceil_div(units, exec.multiprocessors()), most_warps));
+    const auto warps = static_cast<unsigned>(
+        std::min(std::max<std::size_t>(ceil_div(units, exec.multiprocessors()), most_pieces_), most_warps));
     const auto blocks = static_cast<unsigned>(std::min<std::size_t>(ceil_div(units, warps), exec.multiprocessors()));
     const std::size_t shared_bytes = product_shared<T>::row_sums(cached, stream, warps) * sizeof(T);
     exec.launch(cached != 0 ? kernel<true>(is_coded) : kernel<false>(is_coded),
-                {blocks, warps * warp_size, shared_bytes, scratch.size() != 0}, product);
+                {row_blocks + blocks, warps * warp_size, shared_bytes, row_blocks == 0 && scratch.size() != 0},
+                product);
   }
 
   plan_layout layout() const override {
@@ -101,6 +108,7 @@ class compressed_matrix final : public stored_matrix<T> {
   stream_layout stream_;
   buffer<std::uint32_t> cached_columns_;
   plan_values<T> values_;
+  int most_pieces_ = 0;  ///< In a split row, if each is to have a block.
 };
 
 }  // namespace

@@ -19,6 +19,8 @@ struct product_arguments {
   diagonal_view diagonals;
   stream_view stream;
   span<const split_row> split_rows;
+  unsigned
+      row_blocks;  ///< If not 0, each split row has one of the first blocks to itself, and the grid needs no barrier.
   span<const std::uint32_t> cached_columns;
   span<const T> value_table;
   const std::byte* diagonal_values;
@@ -61,18 +63,41 @@ __device__ void fill_cache(const product_arguments<T>& product, T* cache) {
   }
 }
 
+/// Called by a whole warp.
 template <class T>
-__device__ __forceinline__ void join_split_rows(const product_arguments<T>& product, const scale_into<T>& y) {
+__device__ __forceinline__ void join(const split_row& split, const T* pieces, const scale_into<T>& y) {
+  const T sum = join_pieces(pieces + split.first_task, split.tasks, reduction<T, cuda::std::plus<>>{0, {}});
+  if (lane_index() == warp_size - 1) y(split.row, sum);
+}
+
+template <class T>
+__device__ __forceinline__ void join_across_grid(const product_arguments<T>& product, const scale_into<T>& y) {
   const auto count = static_cast<unsigned>(product.split_rows.size());
   unsigned i = threadIdx.x / warp_size * gridDim.x + blockIdx.x;
   split_row split = product.split_rows[min(i, count - 1)];  // loaded while the grid gathers
   cooperative_groups::this_grid().sync();
   while (i < count) {
-    const T sum = join_pieces(product.pieces + split.first_task, split.tasks, reduction<T, cuda::std::plus<>>{0, {}});
-    if (lane_index() == warp_size - 1) y(split.row, sum);
+    join(split, product.pieces, y);
     i += gridDim.x * (blockDim.x / warp_size);
     if (i < count) split = product.split_rows[i];
   }
+}
+
+/// The units that a block takes: `first`, and every `stride` after it, below `end`. Tasks come first, then slices.
+struct unit_range {
+  unsigned first;
+  unsigned stride;
+  unsigned end;
+};
+
+template <class T>
+__device__ __forceinline__ unit_range units_of_block(const product_arguments<T>& product) {
+  if (blockIdx.x < product.row_blocks) {
+    const split_row split = product.split_rows[blockIdx.x];
+    return {static_cast<unsigned>(split.first_task), 1, static_cast<unsigned>(split.first_task + split.tasks)};
+  }
+  return {blockIdx.x - product.row_blocks, gridDim.x - product.row_blocks,
+          product.stream.task_count + product.diagonals.slices};
 }
 
 template <class T, bool Coded, bool Cached>
@@ -92,10 +117,10 @@ __global__ void __launch_bounds__(plan_tuning::block_warps* warp_size, 1)
   const scale_into<T> y{product.y.y, product.y.alpha.get(), product.y.beta.get()};
   __syncthreads();
 
-  // Blocks take the units in turn. Which warp takes one does not change its result. The shuffles also show the compiler
-  // that the warp agrees.
+  // Which warp takes a unit does not change its result. The shuffles also show the compiler that the warp agrees.
   const unsigned warp = from_lane(threadIdx.x / warp_size, 0);
-  const auto unit_of = [](unsigned turn) { return turn * gridDim.x + blockIdx.x; };
+  const unit_range units = units_of_block(product);
+  const auto unit_of = [&](unsigned turn) { return units.first + turn * units.stride; };
   const auto next_unit = [&] { return unit_of(from_lane(lane_index() == 0 ? atomicAdd(turns_taken, 1) : 0, 0)); };
   unsigned unit = unit_of(warp);
 
@@ -103,18 +128,26 @@ __global__ void __launch_bounds__(plan_tuning::block_warps* warp_size, 1)
   const coded_x<T, Cached> x{shared + places::cache, cached, product.x};
   const value_store<T, Coded, record_entries> stream_values{product.stream_values, product.stream.records,
                                                             shared + places::table};
-  for (; unit < product.stream.task_count; unit = next_unit()) {
+  const bool takes_pieces = product.row_blocks == 0 || blockIdx.x < product.row_blocks;
+  for (; unit < min(product.stream.task_count, units.end); unit = next_unit()) {
+    prefetch_task(product.stream, unit + plan_tuning::block_warps * units.stride);
     multiply_task(product.stream, unit, stream_values, x, y, shared + places::row_sums(cached, product.stream, warp),
-                  product.pieces);
+                  takes_pieces ? product.pieces : nullptr);
   }
 
   const value_store<T, Coded, slice_shape::rows_per_lane> diagonal_values{
       product.diagonal_values, product.diagonal_records, shared + places::table};
-  for (; unit < product.stream.task_count + product.diagonals.slices; unit = next_unit()) {
+  for (; unit < units.end; unit = next_unit()) {
     product.diagonals.multiply(unit - product.stream.task_count, diagonal_values, product.x, y);
   }
 
-  if (!product.split_rows.empty()) join_split_rows(product, y);
+  if (blockIdx.x < product.row_blocks) {
+    const split_row split = product.split_rows[blockIdx.x];
+    __syncthreads();
+    if (warp == 0) join(split, product.pieces, y);
+  } else if (product.row_blocks == 0 && !product.split_rows.empty()) {
+    join_across_grid(product, y);
+  }
 }
 
 }  // namespace heddle::detail

@@ -23,8 +23,11 @@ inline constexpr int tile_entries = record_entries * warp_size;
 inline constexpr int page_bits = 11;
 inline constexpr std::uint32_t page_mask = (1U << page_bits) - 1;
 
+// Whole words, which a kernel need not unpack.
+// NOLINTBEGIN(performance-enum-size)
 enum class task_kind : std::uint32_t { short_rows, long_row, piece };
 enum class index_form : std::uint32_t { counting, paged, wide };
+// NOLINTEND(performance-enum-size)
 
 struct alignas(16) stream_task {
   std::int64_t first_record;
@@ -124,7 +127,7 @@ class stream_layout {
             most_rows_in_tile_, high_bytes_};
   }
 
-  span<const split_row> split_rows() const { return as_span(split_rows_); }
+  const buffer<split_row>& split_rows() const { return split_rows_; }
   slot_array slots() const { return {marks_.size(), record_entries}; }
   std::size_t wide_entries() const { return wide_entries_; }
 

@@ -75,13 +75,20 @@ __device__ __forceinline__ void sum_short_rows(const T (&values)[record_entries]
   open = from_lane(running, warp_size - 1);
 }
 
-/// `row_sums` is the warp's shared memory. A piece's sum goes to `pieces[index]`.
+/// Has L2 fetch what a warp will first wait for when it starts on a task.
+__device__ __forceinline__ void prefetch_task(const stream_view& layout, std::uint32_t index) {
+  if (index >= layout.task_count) return;
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(layout.tasks + index));
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(layout.pages + index * warp_size + lane_index()));
+}
+
+/// `row_sums` is the warp's shared memory. A piece's sum goes to `pieces[index]`; without `pieces`, a piece is skipped.
 template <class Values, class X, class T>
 __device__ __forceinline__ void multiply_task(const stream_view& layout, std::uint32_t index, const Values& store,
                                               const X& x, const scale_into<T>& y, T* row_sums, T* pieces) {
   const stream_task task = layout.tasks[index];
   const std::uint32_t page = layout.pages[index * warp_size + lane_index()];
-  if (task.entries == 0) return;
+  if (task.entries == 0 || (task.kind == task_kind::piece && pieces == nullptr)) return;
   const int lane = static_cast<int>(lane_index());
   const bool has_row_map = layout.row_in_y != nullptr && task.kind == task_kind::short_rows;
   tile_indices indices;

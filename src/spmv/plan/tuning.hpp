@@ -22,6 +22,9 @@ inline constexpr int task_alignment = 4;
 /// A row longer than this, or than a third of a task, gets tasks of its own.
 inline constexpr std::int64_t longest_short_row = 256;
 
+/// In a small matrix, a split row with up to this many pieces is joined within one block.
+inline constexpr int most_pieces_in_block = 64;
+
 /// A slice goes by diagonals if they are this full, and a matrix if such slices take this share of its work.
 inline constexpr double least_diagonal_fill = 0.8;
 inline constexpr double least_diagonal_share = 0.25;

@@ -44,9 +44,9 @@ class cpu_executor {
   const heddle::context& context() const { return context_; }
   std::size_t threads() const { return static_cast<std::size_t>(context_.hardware().processors); }
 
-  /// How many threads `items` cheap items keep busy for longer than it takes to wake them.
+  /// How many threads to give `items` cheap items. Waking one costs as much as waking the whole team.
   std::size_t threads_for(std::size_t items) const {
-    return std::clamp<std::size_t>(items / min_items_per_thread, 1, threads());
+    return items < least_parallel_items ? 1 : std::min(items / least_items_per_thread, threads());
   }
 
   /// Calls `task(i)` for each i below `tasks`, in parallel. `task` must not throw.
@@ -71,7 +71,8 @@ class cpu_executor {
   }
 
  private:
-  static constexpr std::size_t min_items_per_thread = 8192;
+  static constexpr std::size_t least_parallel_items = 16384;
+  static constexpr std::size_t least_items_per_thread = 1024;
 
   heddle::context context_;
 };

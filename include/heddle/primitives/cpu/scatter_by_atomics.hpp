@@ -21,7 +21,7 @@ void scatter_by_atomics(const cpu_executor& exec, const Samples& samples, Key ke
     for (std::size_t i = share.first; i < share.last();) {
       const std::uint32_t bin = narrow_key(samples.apply(key, i));
       T run = samples.apply(value, i);
-      while (++i < share.last() && narrow_key(samples.apply(key, i)) == bin) {
+      for (++i; i < share.last() && narrow_key(samples.apply(key, i)) == bin; ++i) {
         run = reduce.combine(run, T(samples.apply(value, i)));
       }
       if (bin >= bins.size()) continue;

@@ -2,13 +2,13 @@
 #pragma once
 
 #include <cstdint>
-#include <utility>
 
 #include <cooperative_groups.h>
 
 #include <heddle/count_span.hpp>
 #include <heddle/detail/arithmetic.hpp>
 #include <heddle/primitives/count_tuning.hpp>
+#include <heddle/primitives/cuda/grid_barrier.cuh>
 #include <heddle/primitives/cuda/key_stream.cuh>
 
 namespace heddle::detail {
@@ -39,10 +39,10 @@ __global__ void __launch_bounds__(count_tuning::block_threads, 1)
   });
   Counters counters(reinterpret_cast<std::uint32_t*>(shared_memory), plan);
 
-  // Counting needs only the block's barrier, which each half of the grid's includes. Waiting for the rest comes last.
-  auto cleared = grid.barrier_arrive();
+  // Counting needs only this block's counters to be clear, so the wait for the others comes last.
+  grid_barrier cleared;
   keys.for_each_batch(key, [&](std::uint32_t, const auto& batch) { counters.add(batch); });
-  grid.barrier_wait(std::move(cleared));  // NOLINT(performance-move-const-arg): it takes an rvalue
+  cleared.wait();
 
   counters.merge_into(counts);
 }

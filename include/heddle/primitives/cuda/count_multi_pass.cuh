@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include <heddle/primitives/count_common.hpp>
 #include <heddle/primitives/cuda/atomic_add.cuh>

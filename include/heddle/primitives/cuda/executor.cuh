@@ -51,8 +51,8 @@ class cuda_executor {
   template <class Kernel>
   launch_shape spread_warps(Kernel kernel, std::size_t warps, std::size_t block_warps,
                             std::size_t shared_bytes_per_warp = 0) const {
-    block_warps = std::min({block_warps, detail::ceil_div(warps, multiprocessors()),
-                            shared_memory() / std::max<std::size_t>(shared_bytes_per_warp, 1)});
+    const std::size_t wanted = warps <= one_block_warps ? warps : detail::ceil_div(warps, multiprocessors());
+    block_warps = std::min({block_warps, wanted, shared_memory() / std::max<std::size_t>(shared_bytes_per_warp, 1)});
     launch_shape shape{{}, static_cast<unsigned>(block_warps * warp_size), block_warps * shared_bytes_per_warp, true};
     allow_shared_memory(reinterpret_cast<const void*>(kernel), shape.shared_bytes);
     int each = 0;
@@ -85,6 +85,7 @@ class cuda_executor {
 
  private:
   static constexpr std::size_t default_shared_bytes = std::size_t{48} * 1024;
+  static constexpr std::size_t one_block_warps = 16;  // so few do better without a barrier across the grid
   static constexpr std::size_t blocks_per_multiprocessor = 16;
 
   static int device_of(const heddle::context& ctx) {

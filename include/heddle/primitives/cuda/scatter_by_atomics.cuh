@@ -3,7 +3,6 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -12,8 +11,9 @@
 #include <cooperative_groups.h>
 #include <cuda/atomic>
 
-#include <heddle/detail/load_streamed.hpp>
+#include <heddle/detail/load.hpp>
 #include <heddle/primitives/cuda/executor.cuh>
+#include <heddle/primitives/cuda/grid_barrier.cuh>
 #include <heddle/primitives/cuda/shuffle.cuh>
 #include <heddle/primitives/scatter_by_sort.hpp>
 
@@ -36,29 +36,78 @@ __device__ void atomic_combine(T& target, T value, const Operator& combine) {
   }
 }
 
-/// A lane's items of one column of a tile. Those past the end repeat the last. A column that is quicker to read with a
-/// whole warp has a `load_tile` of its own.
+/// Deals out a tile of one column to a warp's lanes in turn. Items past the end repeat the last.
+///
+/// A column that is quicker to read in order specialises this with `reads_in_order`. It is then given consecutive
+/// tiles.
 template <class Iterator>
-struct striped_items {
-  cuda::std::iter_value_t<Iterator> items[scatter_items];
+struct tile_reader {
+  static constexpr bool reads_in_order = false;
 
-  __device__ striped_items(const Iterator& column, std::size_t first, unsigned last_offset) {
-    if constexpr (requires { column.load_tile(first, last_offset, items); }) {
-      column.load_tile(first, last_offset, items);
-    } else {
-      const Iterator tile = column + static_cast<std::ptrdiff_t>(first);
+  __device__ tile_reader(const Iterator&, std::size_t /*first*/) {}
+
+  __device__ void read(const Iterator& column, std::size_t first, unsigned last_offset) {
+    const Iterator tile = column + static_cast<std::ptrdiff_t>(first);
 #pragma unroll
-      for (int i = 0; i < scatter_items; ++i)
-        items[i] = load_streamed(tile, min(i * warp_size + lane_index(), last_offset));
+    for (int i = 0; i < scatter_items; ++i) items[i] = load<true>(tile, min(i * warp_size + lane_index(), last_offset));
+  }
+
+  cuda::std::iter_value_t<Iterator> items[scatter_items];
+};
+
+/// The keys and values of a warp's current tile.
+template <class T, class... Iterators>
+class tile_stream {
+ public:
+  static constexpr bool reads_in_order = (tile_reader<Iterators>::reads_in_order || ...);
+
+  __device__ tile_stream(const sample_columns<Iterators...>& samples, std::size_t first)
+      : readers_(cuda::std::apply(
+            [&](const auto&... column) { return readers_type(tile_reader<Iterators>(column, first)...); },
+            samples.columns)) {}
+
+  template <class Key, class Value>
+  __device__ void read(const sample_columns<Iterators...>& samples, std::size_t first, const Key& key,
+                       const Value& value) {
+    read(samples, first, key, value, std::index_sequence_for<Iterators...>());
+  }
+
+  std::uint32_t keys[scatter_items];
+  T values[scatter_items];
+
+ private:
+  using readers_type = cuda::std::tuple<tile_reader<Iterators>...>;
+
+  template <class Key, class Value, std::size_t... Column>
+  __device__ void read(const sample_columns<Iterators...>& samples, std::size_t first, const Key& key,
+                       const Value& value, std::index_sequence<Column...>) {
+    using cuda::std::get;
+    const auto last_offset = static_cast<unsigned>(min(samples.size - first, scatter_tile) - 1);
+    // A reader that works in order waits for its loads, so the others' start first.
+    const auto read_those = [&](bool in_order) {
+      ((tile_reader<Iterators>::reads_in_order == in_order
+            ? get<Column>(readers_).read(get<Column>(samples.columns), first, last_offset)
+            : void()),
+       ...);
+    };
+    read_those(false);
+    read_those(true);
+#pragma unroll
+    for (int i = 0; i < scatter_items; ++i) {
+      const std::uint32_t bin = narrow_key(key(get<Column>(readers_).items[i]...));
+      keys[i] = i * warp_size + lane_index() <= last_offset ? bin : no_bin;
+      values[i] = value(get<Column>(readers_).items[i]...);
     }
   }
+
+  readers_type readers_;
 };
 
 /// The run that reaches the end of a warp's step is held back, as the next step may continue it.
 template <class T, class Operator>
 class run_combiner {
  public:
-  __device__ run_combiner(span<T> bins, const reduction<T, Operator>& reduce)
+  __device__ run_combiner(cuda::std::span<T> bins, const reduction<T, Operator>& reduce)
       : bins_(bins), reduce_(reduce), held_(reduce.identity) {}
 
   __device__ void add(std::uint32_t key, T value) {
@@ -91,72 +140,57 @@ class run_combiner {
   T held_;
 };
 
-template <class Samples, class Key, class Value, class T, class Operator, class Start>
+template <class Key, class Value, class T, class Operator, class Start, class... Iterators>
 __global__ void __launch_bounds__(scatter_threads, sizeof(T) == 4 ? 3 : 2)
-    scatter_kernel(Samples samples, Key key, Value value, reduction<T, Operator> reduce, span<T> bins, Start start,
-                   unsigned tiles_per_turn) {
+    scatter_kernel(sample_columns<Iterators...> samples, Key key, Value value, reduction<T, Operator> reduce,
+                   span<T> bins, Start start, std::size_t turn_samples) {
   const auto grid = cooperative_groups::this_grid();
-  const std::size_t warp = blockIdx.x * (blockDim.x / warp_size) + from_lane(threadIdx.x / warp_size, 0);
-  const std::size_t turn = tiles_per_turn * scatter_tile;
-  const std::size_t skipped = (std::size_t{gridDim.x} * (blockDim.x / warp_size) - 1) * turn;
-
-  std::uint32_t keys[scatter_items];
-  T values[scatter_items];
-  const auto load = [&](std::size_t first) {
-    const auto last_offset = static_cast<unsigned>(min(samples.size - first, scatter_tile) - 1);
-    const auto evaluate = [&](const auto&... column) {
-#pragma unroll
-      for (int i = 0; i < scatter_items; ++i) {
-        const std::uint32_t bin = narrow_key(key(column.items[i]...));
-        keys[i] = i * warp_size + lane_index() <= last_offset ? bin : no_bin;
-        values[i] = value(column.items[i]...);
-      }
-    };
-    cuda::std::apply([&](const auto&... column) { evaluate(striped_items(column, first, last_offset)...); },
-                     samples.columns);
-  };
-
-  constexpr bool prepares = !std::is_same_v<Start, keep_bins>;
-  cooperative_groups::grid_group::arrival_token prepared{};
-  if constexpr (prepares) {
+  if constexpr (!std::is_same_v<Start, keep_bins>) {
     // Last to first, so that sorted keys find the first bins still in L2.
     const auto end = static_cast<std::int64_t>(round_up(bins.size(), warp_size));
     for (std::int64_t bin = end - 1 - grid.thread_rank(); bin >= 0; bin -= grid.num_threads()) {
       if (static_cast<std::size_t>(bin) < bins.size()) bins[bin] = start(bin);
     }
-    prepared = grid.barrier_arrive();
   }
-  std::size_t first = warp * turn;
-  if (first < samples.size) load(first);
-  if constexpr (prepares)
-    grid.barrier_wait(std::move(prepared));  // NOLINT(performance-move-const-arg): it takes an rvalue
+  grid_barrier started;
+
+  const std::size_t warps = std::size_t{gridDim.x} * (blockDim.x / warp_size);
+  std::size_t first = (blockIdx.x * (blockDim.x / warp_size) + from_lane(threadIdx.x / warp_size, 0)) * turn_samples;
+  tile_stream<T, Iterators...> tile(samples, min(first, samples.size));
+  if (first < samples.size) tile.read(samples, first, key, value);
+  started.wait();
 
   run_combiner<T, Operator> runs(bins, reduce);
-  for (unsigned tiles = 1; first < samples.size; ++tiles) {
+  for (std::size_t turn_end = first + turn_samples; first < samples.size;) {
 #pragma unroll
-    for (int i = 0; i < scatter_items; ++i) runs.add(keys[i], values[i]);
-    first += scatter_tile + ((tiles & (tiles_per_turn - 1)) == 0 ? skipped : 0);
-    if (first < samples.size) load(first);
+    for (int i = 0; i < scatter_items; ++i) runs.add(tile.keys[i], tile.values[i]);
+    first += scatter_tile;
+    if (first == turn_end) {
+      turn_end += warps * turn_samples;
+      first = turn_end - turn_samples;
+    }
+    if (first < samples.size) tile.read(samples, first, key, value);
   }
   runs.flush();
 }
 
 }  // namespace detail
 
-template <class Samples, class Key, class Value, class T, class Operator, class Start = keep_bins>
-void scatter_by_atomics(const cuda_executor& exec, const Samples& samples, Key key, Value value,
+template <class... Iterators, class Key, class Value, class T, class Operator, class Start = keep_bins>
+void scatter_by_atomics(const cuda_executor& exec, const sample_columns<Iterators...>& samples, Key key, Value value,
                         reduction<T, Operator> reduce, array_ref<T> bins, Start start = {}) {
   using namespace detail;
   static_assert(sizeof(T) == 4 || sizeof(T) == 8, "atomics need values of 4 or 8 bytes; sort takes any");
   check_scatter(exec.context(), samples, bins);
-  const auto kernel = scatter_kernel<Samples, Key, Value, T, Operator, Start>;
+  const auto kernel = scatter_kernel<Key, Value, T, Operator, Start, Iterators...>;
   const std::size_t useful_warps = std::max(samples.size, bins.size()) / scatter_tile + 1;
   const launch_shape shape = exec.spread_warps(kernel, useful_warps, scatter_threads / warp_size);
 
-  // A warp takes a few tiles in a row, so that runs carry on, but many turns, so that all finish together.
-  const std::size_t tiles_per_warp = samples.size / scatter_tile / shape.warps();
-  const auto tiles_per_turn = static_cast<unsigned>(std::bit_floor(std::clamp<std::size_t>(tiles_per_warp / 8, 1, 4)));
-  exec.launch(kernel, shape, samples, key, value, reduce, span<T>(bins), start, tiles_per_turn);
+  // Warps take turns, which keeps the grid's reads together in memory; but a run carries on only within a turn.
+  const std::size_t tiles_per_warp = samples.size / scatter_tile / shape.warps() + 1;
+  const std::size_t turn_tiles =
+      tile_stream<T, Iterators...>::reads_in_order ? tiles_per_warp : std::min<std::size_t>(tiles_per_warp, 2);
+  exec.launch(kernel, shape, samples, key, value, reduce, span<T>(bins), start, turn_tiles * scatter_tile);
 }
 
 }  // namespace heddle

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cstdint>
 
-#include <cooperative_groups.h>
-
 #include <heddle/primitives/cuda/executor.cuh>
+#include <heddle/primitives/cuda/grid_barrier.cuh>
+#include <heddle/primitives/cuda/warp_search.cuh>
 #include <heddle/primitives/cuda/warp_segments.cuh>
 #include <heddle/primitives/segments.hpp>
 
@@ -16,36 +16,27 @@ namespace detail {
 
 inline constexpr unsigned segmented_threads = 512;
 
-/// Narrows down where the path is after `steps`, trying 32 segments at once.
-class path_search {
- public:
-  template <class Offset>
-  __device__ path_search(const segment_list<Offset>& list, std::int64_t steps)
-      : steps_(steps), low_(max(steps - list.items, std::int64_t{0})), high_(min(steps, list.count)) {}
-
-  __device__ bool done() const { return low_ == high_; }
-  __device__ path_point point() const { return {low_, steps_ - low_}; }
-
-  template <class Offset>
-  __device__ bool probe(const segment_list<Offset>& list) const {
-    const std::int64_t segment = low_ + (lane_index() + 1) * stride() - 1;
-    const std::int64_t end_step = first_step_of(list, min(segment + 1, high_));
-    return segment < high_ && end_step <= steps_;
+/// `point_after` for both ends of a warp's stretch.
+template <class Offset>
+__device__ void find_stretch(const segment_list<Offset>& list, std::int64_t first_step, std::int64_t last_step,
+                             path_point& from, path_point& to) {
+  const auto search_for = [&](std::int64_t steps) {
+    return warp_search(max(steps - list.items, std::int64_t{0}), min(steps, list.count));
+  };
+  const auto probe = [&](const warp_search& search, std::int64_t steps) {
+    return search.probe([&](std::int64_t segment) { return first_step_of(list, segment + 1) > steps; });
+  };
+  warp_search first = search_for(first_step);
+  warp_search last = search_for(last_step);
+  while (!first.done() || !last.done()) {
+    const bool first_probed = probe(first, first_step);
+    const bool last_probed = probe(last, last_step);
+    first.narrow(first_probed);
+    last.narrow(last_probed);
   }
-
-  __device__ void narrow(bool is_finished) {
-    const std::int64_t width = stride();
-    low_ += __popc(__ballot_sync(all_lanes, is_finished)) * width;
-    high_ = min(high_, low_ + width - 1);
-  }
-
- private:
-  __device__ std::int64_t stride() const { return (high_ - low_) / warp_size + 1; }
-
-  std::int64_t steps_;
-  std::int64_t low_;
-  std::int64_t high_;
-};
+  from = {first.result(), first_step - first.result()};
+  to = {last.result(), last_step - last.result()};
+}
 
 template <class Offset, class Transform, class T, class Operator, class Output>
 __global__ void __launch_bounds__(segmented_threads, 2)
@@ -57,19 +48,14 @@ __global__ void __launch_bounds__(segmented_threads, 2)
   reducer_type reducer(reinterpret_cast<typename reducer_type::storage*>(shared_memory)[block_warp], reduce);
   const int warp = static_cast<int>(blockIdx.x * (blockDim.x / warp_size) + block_warp);
 
-  // Find both ends of the stretch, with their loads in flight together.
-  path_search from(list, min(warp * steps_per_warp, path_length(list)));
-  path_search to(list, min((warp + 1) * steps_per_warp, path_length(list)));
-  while (!from.done() || !to.done()) {
-    const bool from_is_past = from.probe(list);
-    const bool to_is_past = to.probe(list);
-    from.narrow(from_is_past);
-    to.narrow(to_is_past);
-  }
-  const std::int64_t first_segment = from.point().segment;
-  const auto origin = static_cast<Offset>(from.point().item / warp_size * warp_size);  // so that loads are aligned
-  const stretch work{static_cast<int>(from.point().item - origin), static_cast<int>(to.point().item - origin),
-                     static_cast<int>(to.point().segment - first_segment)};
+  path_point from{};
+  path_point to{};
+  find_stretch(list, min(warp * steps_per_warp, path_length(list)), min((warp + 1) * steps_per_warp, path_length(list)),
+               from, to);
+  const std::int64_t first_segment = from.segment;
+  const auto origin = static_cast<Offset>(from.item / warp_size * warp_size);  // so that loads are aligned
+  const stretch work{static_cast<int>(from.item - origin), static_cast<int>(to.item - origin),
+                     static_cast<int>(to.segment - first_segment)};
   const Offset* const ends = list.offsets + first_segment + 1;
   const auto first_warp = static_cast<int>(first_step_of(list, first_segment) / steps_per_warp);
   const bool has_head = first_warp < warp && work.segments > 0;
@@ -87,7 +73,6 @@ __global__ void __launch_bounds__(segmented_threads, 2)
       const T value = transform(static_cast<Offset>(origin + inside));
       values[i] = position == inside ? value : reduce.identity;
     }
-    reducer.transpose(values);
   };
   const auto emit = [&](int segment, const T& result) {
     if (segment == 0 && has_head) {
@@ -99,7 +84,7 @@ __global__ void __launch_bounds__(segmented_threads, 2)
   const T tail = reducer.reduce(work, ends, origin, load, emit);
   if (lane_index() == 0) tails[warp] = tail;
 
-  cooperative_groups::this_grid().sync();
+  grid_barrier().wait();
   if (has_head) {
     const T result = reduce.combine(join_pieces(tails + first_warp, warp - first_warp, reduce), heads[warp]);
     if (lane_index() == warp_size - 1) output(first_segment, result);

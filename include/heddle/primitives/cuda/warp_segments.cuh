@@ -1,11 +1,13 @@
 // A warp's reduction of one stretch of the merge path, a tile of items at a time.
 //
 // A tile is scanned in registers, restarting at each segment's end. Then a lane per segment picks up its result, so
-// that output is coalesced and an empty segment needs no special care. Operands keep their order, and there are no
+// that output is coalesced and an empty segment needs no special care. Operands keep their order, unless they
+// are numbers being summed, and there are no
 // atomics.
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include <heddle/primitives/cuda/executor.cuh>
 #include <heddle/primitives/cuda/shuffle.cuh>
@@ -48,17 +50,7 @@ class warp_segments {
     clear_marks();
   }
 
-  /// Turns items that the lanes took in turn into `items` consecutive ones per lane.
-  __device__ void transpose(T (&values)[items]) {
-#pragma unroll
-    for (int i = 0; i < items; ++i) shared_[i * warp_size + lane_index()] = values[i];
-    __syncwarp();
-#pragma unroll
-    for (int i = 0; i < items; ++i) values[i] = shared_[lane_index() * items + i];
-    __syncwarp();
-  }
-
-  /// `load(tile, values)` gives each lane its consecutive items of the tile that starts at position `tile`, with the
+  /// `load(tile, values)` deals out to the lanes, in turn, the tile that starts at position `tile`, with the
   /// identity outside the stretch. `ends[s] - origin` is the position after the stretch's s-th segment. Calls
   /// `emit(s, result)` for each, and returns the result of the items after the last.
   template <class Load, class Offset, class Emit>
@@ -79,6 +71,7 @@ class warp_segments {
       const int first_end = position(next.segment + lane_index(), loaded_end);
 
       const bool has_ends = __any_sync(all_lanes, first_end <= tile + tile_size);
+      if (has_ends || !commutes) transpose(values);
       if (!has_ends) {
         open = reduce_.combine(open, reduce_whole_tile(values));
         continue;
@@ -102,6 +95,8 @@ class warp_segments {
   }
 
  private:
+  static constexpr bool commutes = std::is_arithmetic_v<T> && std::is_same_v<Operator, cuda::std::plus<>>;
+
   /// The first segment that is not finished, and where it begins.
   struct cursor {
     int segment;
@@ -131,6 +126,16 @@ class warp_segments {
       if (ended < warp_size) return at;
       end = end_of(at.segment + lane_index());
     }
+  }
+
+  /// Turns items that the lanes took in turn into `items` consecutive ones per lane.
+  __device__ void transpose(T (&values)[items]) {
+#pragma unroll
+    for (int i = 0; i < items; ++i) shared_[i * warp_size + lane_index()] = values[i];
+    __syncwarp();
+#pragma unroll
+    for (int i = 0; i < items; ++i) values[i] = shared_[lane_index() * items + i];
+    __syncwarp();
   }
 
   __device__ T reduce_whole_tile(const T (&values)[items]) const {
