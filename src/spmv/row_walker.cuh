@@ -26,7 +26,7 @@ struct tile_reader<walked_rows<Offset>> {
   static constexpr int window = warp_size - 1;
   static constexpr int most_windows = 8;
 
-  __device__ tile_reader(const walked_rows<Offset>& column, std::size_t first) {
+  __device__ void seek(const walked_rows<Offset>& column, std::size_t first) {
     warp_search search(0, column.rows);
     const auto ends_after = [&](std::int64_t row) { return column.offsets[row + 1] > static_cast<Offset>(first); };
     while (!search.done()) search.narrow(search.probe(ends_after));

@@ -42,7 +42,6 @@ class compressed_matrix final : public stored_matrix<T> {
     const std::size_t cached = round_up(cached_columns_.size(), product_shared<T>::per_vector);
     buffer<T> scratch(ctx, cached + (stream_.split_rows().size() == 0 ? 0 : stream.task_count));
     const auto row_blocks = static_cast<unsigned>(most_pieces_ != 0 ? stream_.split_rows().size() : 0);
-    const slot_array diagonal_slots = diagonals_.slots();
     const product_arguments<T> product{
         .diagonals = diagonals_.view(),
         .stream = stream,
@@ -51,8 +50,7 @@ class compressed_matrix final : public stored_matrix<T> {
         .cached_columns = as_span(cached_columns_),
         .value_table = as_span(values_.table),
         .diagonal_values = values_.slots.data(),
-        .diagonal_records = diagonal_slots.records,
-        .stream_values = values_.slots.data() + diagonal_slots.size() * (is_coded ? 1 : sizeof(T)),
+        .stream_values = values_.slots.data() + diagonals_.slots().size() * (is_coded ? 1 : sizeof(T)),
         .x = x,
         .y = y,
         .cached_x = scratch.data(),

@@ -24,7 +24,6 @@ struct product_arguments {
   span<const std::uint32_t> cached_columns;
   span<const T> value_table;
   const std::byte* diagonal_values;
-  std::size_t diagonal_records;
   const std::byte* stream_values;
 
   const T* x;
@@ -126,8 +125,7 @@ __global__ void __launch_bounds__(plan_tuning::block_warps* warp_size, 1)
 
   const auto cached = static_cast<std::uint32_t>(product.cached_columns.size());
   const coded_x<T, Cached> x{shared + places::cache, cached, product.x};
-  const value_store<T, Coded, record_entries> stream_values{product.stream_values, product.stream.records,
-                                                            shared + places::table};
+  const value_store<T, Coded, record_entries> stream_values{product.stream_values, shared + places::table};
   const bool takes_pieces = product.row_blocks == 0 || blockIdx.x < product.row_blocks;
   for (; unit < min(product.stream.task_count, units.end); unit = next_unit()) {
     prefetch_task(product.stream, unit + plan_tuning::block_warps * units.stride);
@@ -135,8 +133,8 @@ __global__ void __launch_bounds__(plan_tuning::block_warps* warp_size, 1)
                   takes_pieces ? product.pieces : nullptr);
   }
 
-  const value_store<T, Coded, slice_shape::rows_per_lane> diagonal_values{
-      product.diagonal_values, product.diagonal_records, shared + places::table};
+  const value_store<T, Coded, slice_shape::rows_per_lane> diagonal_values{product.diagonal_values,
+                                                                          shared + places::table};
   for (; unit < units.end; unit = next_unit()) {
     product.diagonals.multiply(unit - product.stream.task_count, diagonal_values, product.x, y);
   }

@@ -263,9 +263,9 @@ void stream_layout::set_columns(const cuda_executor& exec, const std::uint32_t* 
   exec.launch(choose_form_kernel, warp_per_task(tasks_.size()), as_span(tasks_), codes, pages_.data(),
               wide_entries.data());
   wide_entries_ = wide_entries.read(0);
-  low_ = {ctx, slots().size()};
+  low_ = {ctx, marks_.size() * record_entries};
   high_bytes_ = wide_entries_ == 0 ? 0 : code_count <= 1U << 24 ? 1 : 2;
-  high_ = {ctx, slots().size() * high_bytes_};
+  high_ = {ctx, marks_.size() * record_entries * high_bytes_};
   exec.launch(encode_kernel, warp_per_task(tasks_.size()), view(), codes, low_.data(), high_.data());
 }
 

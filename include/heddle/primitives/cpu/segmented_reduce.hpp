@@ -11,16 +11,26 @@
 namespace heddle {
 namespace detail {
 
+/// Hides a loop's index from GCC's vectoriser, whose set-up makes short segments a third slower.
+template <class Index>
+void keep_scalar(Index& index) {
+  asm("" : "+r"(index));
+}
+
 /// Combines four items before it touches the running result, which shortens the chain of latencies and keeps the order.
 template <class Offset, class Transform, class T, class Operator>
 T reduce_items(Offset first, Offset last, const Transform& transform, const reduction<T, Operator>& reduce) {
   T result = reduce.identity;
   for (; last - first >= 4; first += 4) {
+    keep_scalar(first);
     const T front = reduce.combine(T(transform(first)), T(transform(first + 1)));
     const T back = reduce.combine(T(transform(first + 2)), T(transform(first + 3)));
     result = reduce.combine(result, T(reduce.combine(front, back)));
   }
-  for (; first < last; ++first) result = reduce.combine(result, T(transform(first)));
+  for (; first < last; ++first) {
+    keep_scalar(first);
+    result = reduce.combine(result, T(transform(first)));
+  }
   return result;
 }
 

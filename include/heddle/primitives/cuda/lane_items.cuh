@@ -20,7 +20,7 @@ struct lane_items {
   /// `first` is aligned for a `vector`.
   __device__ void load(const T* first) {
     if constexpr (vectors == 1) {
-      load_planes(reinterpret_cast<const vector*>(first), 0);
+      load_strided(reinterpret_cast<const vector*>(first), 0);
     } else {
       // A warp's loads each take part of the same lines, so those have to stay in L1.
       vector loaded[vectors];
@@ -31,7 +31,7 @@ struct lane_items {
   }
 
   /// Takes vectors that are `stride` apart. They are streamed, to leave the caches to what is used again.
-  __device__ void load_planes(const vector* first, std::size_t stride) {
+  __device__ void load_strided(const vector* first, std::size_t stride) {
     vector loaded[vectors];
 #pragma unroll
     for (unsigned i = 0; i < vectors; ++i) loaded[i] = __ldcs(first + i * stride);

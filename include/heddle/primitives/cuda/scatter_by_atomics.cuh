@@ -38,13 +38,13 @@ __device__ void atomic_combine(T& target, T value, const Operator& combine) {
 
 /// Deals out a tile of one column to a warp's lanes in turn. Items past the end repeat the last.
 ///
-/// A column that is quicker to read in order specialises this with `reads_in_order`. It is then given consecutive
-/// tiles.
+/// A column that is quicker to read in order specialises this with `reads_in_order`. Tiles are consecutive after a
+/// `seek`.
 template <class Iterator>
 struct tile_reader {
   static constexpr bool reads_in_order = false;
 
-  __device__ tile_reader(const Iterator&, std::size_t /*first*/) {}
+  __device__ void seek(const Iterator&, std::size_t /*first*/) {}
 
   __device__ void read(const Iterator& column, std::size_t first, unsigned last_offset) {
     const Iterator tile = column + static_cast<std::ptrdiff_t>(first);
@@ -61,25 +61,18 @@ class tile_stream {
  public:
   static constexpr bool reads_in_order = (tile_reader<Iterators>::reads_in_order || ...);
 
-  __device__ tile_stream(const sample_columns<Iterators...>& samples, std::size_t first)
-      : readers_(cuda::std::apply(
-            [&](const auto&... column) { return readers_type(tile_reader<Iterators>(column, first)...); },
-            samples.columns)) {}
-
   template <class Key, class Value>
-  __device__ void read(const sample_columns<Iterators...>& samples, std::size_t first, const Key& key,
+  __device__ void read(const sample_columns<Iterators...>& samples, std::size_t first, bool starts_turn, const Key& key,
                        const Value& value) {
-    read(samples, first, key, value, std::index_sequence_for<Iterators...>());
+    read(samples, first, starts_turn, key, value, std::index_sequence_for<Iterators...>());
   }
 
   std::uint32_t keys[scatter_items];
   T values[scatter_items];
 
  private:
-  using readers_type = cuda::std::tuple<tile_reader<Iterators>...>;
-
   template <class Key, class Value, std::size_t... Column>
-  __device__ void read(const sample_columns<Iterators...>& samples, std::size_t first, const Key& key,
+  __device__ void read(const sample_columns<Iterators...>& samples, std::size_t first, bool starts_turn, const Key& key,
                        const Value& value, std::index_sequence<Column...>) {
     using cuda::std::get;
     const auto last_offset = static_cast<unsigned>(min(samples.size - first, scatter_tile) - 1);
@@ -91,6 +84,7 @@ class tile_stream {
        ...);
     };
     read_those(false);
+    if (starts_turn) (get<Column>(readers_).seek(get<Column>(samples.columns), first), ...);
     read_those(true);
 #pragma unroll
     for (int i = 0; i < scatter_items; ++i) {
@@ -100,7 +94,7 @@ class tile_stream {
     }
   }
 
-  readers_type readers_;
+  cuda::std::tuple<tile_reader<Iterators>...> readers_;
 };
 
 /// The run that reaches the end of a warp's step is held back, as the next step may continue it.
@@ -156,8 +150,8 @@ __global__ void __launch_bounds__(scatter_threads, sizeof(T) == 4 ? 3 : 2)
 
   const std::size_t warps = std::size_t{gridDim.x} * (blockDim.x / warp_size);
   std::size_t first = (blockIdx.x * (blockDim.x / warp_size) + from_lane(threadIdx.x / warp_size, 0)) * turn_samples;
-  tile_stream<T, Iterators...> tile(samples, min(first, samples.size));
-  if (first < samples.size) tile.read(samples, first, key, value);
+  tile_stream<T, Iterators...> tile;
+  if (first < samples.size) tile.read(samples, first, true, key, value);
   started.wait();
 
   run_combiner<T, Operator> runs(bins, reduce);
@@ -165,11 +159,12 @@ __global__ void __launch_bounds__(scatter_threads, sizeof(T) == 4 ? 3 : 2)
 #pragma unroll
     for (int i = 0; i < scatter_items; ++i) runs.add(tile.keys[i], tile.values[i]);
     first += scatter_tile;
-    if (first == turn_end) {
+    const bool starts_turn = first == turn_end;
+    if (starts_turn) {
       turn_end += warps * turn_samples;
       first = turn_end - turn_samples;
     }
-    if (first < samples.size) tile.read(samples, first, key, value);
+    if (first < samples.size) tile.read(samples, first, starts_turn, key, value);
   }
   runs.flush();
 }
@@ -186,10 +181,9 @@ void scatter_by_atomics(const cuda_executor& exec, const sample_columns<Iterator
   const std::size_t useful_warps = std::max(samples.size, bins.size()) / scatter_tile + 1;
   const launch_shape shape = exec.spread_warps(kernel, useful_warps, scatter_threads / warp_size);
 
-  // Warps take turns, which keeps the grid's reads together in memory; but a run carries on only within a turn.
-  const std::size_t tiles_per_warp = samples.size / scatter_tile / shape.warps() + 1;
-  const std::size_t turn_tiles =
-      tile_stream<T, Iterators...>::reads_in_order ? tiles_per_warp : std::min<std::size_t>(tiles_per_warp, 2);
+  // Short turns keep the grid's accesses together in memory. Long ones carry runs further, and seek less often.
+  const std::size_t most_tiles = tile_stream<T, Iterators...>::reads_in_order ? 8 : 2;
+  const std::size_t turn_tiles = std::min(samples.size / scatter_tile / shape.warps() + 1, most_tiles);
   exec.launch(kernel, shape, samples, key, value, reduce, span<T>(bins), start, turn_tiles * scatter_tile);
 }
 

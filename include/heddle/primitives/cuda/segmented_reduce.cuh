@@ -121,7 +121,11 @@ void segmented_reduce(const cuda_executor& exec, const segment_list<Offset>& lis
 
   // A stretch that fits one tile, with its lead-in to an aligned item, is the least that is worth a warp.
   const std::size_t useful_warps = ceil_div(path_length(list), tile_shape<T>::size - warp_size);
-  const launch_shape shape = exec.spread_warps(kernel, useful_warps, segmented_threads / warp_size, warp_bytes);
+  // Long segments of wide items need fewer warps to keep memory busy, and their gathers gain from the L1 that this
+  // frees.
+  const bool spares_l1 = sizeof(T) > sizeof(float) && list.items / list.count >= 4 * tile_shape<T>::size;
+  const std::size_t block_warps = segmented_threads / warp_size * (spares_l1 ? 3 : 4) / 4;
+  const launch_shape shape = exec.spread_warps(kernel, useful_warps, block_warps, warp_bytes);
   const std::size_t warps = shape.warps();
   if (path_length(list) / warps > INT32_MAX / 2)
     throw unsupported_error(list.items, " items are too many for one call");
