@@ -1,6 +1,3 @@
-# Tests and benchmarks use these dependencies too.
-set(CMAKE_FIND_PACKAGE_TARGETS_GLOBAL ${PROJECT_IS_TOP_LEVEL})
-
 # CCCL::Thrust would fix one device system for every file; heddle names its systems call by call.
 set(CCCL_ENABLE_DEFAULT_THRUST_TARGET OFF)
 heddle_require(CCCL)

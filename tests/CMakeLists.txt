@@ -1,5 +1,4 @@
 heddle_require(Catch2)
-heddle_require(PNG)
 
 add_executable(heddle_tests)
 heddle_sources(heddle_tests
@@ -26,7 +25,7 @@ heddle_sources(heddle_tests
   support/backends.cpp
   support/files.cpp)
 target_include_directories(heddle_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(heddle_tests PRIVATE heddle_cli PNG::PNG Catch2::Catch2WithMain)
+target_link_libraries(heddle_tests PRIVATE heddle_cli Catch2::Catch2WithMain)
 
 list(APPEND CMAKE_MODULE_PATH ${Catch2_DIR} ${source_dir}/extras)
 include(Catch)

@@ -6,6 +6,14 @@
 #include <fmt/format.h>
 
 namespace heddle::cli {
+namespace {
+
+std::string to_text(const json& value) {
+  if (value.is_number_float()) return fmt::format("{}", value.get<double>());  // JSON has no NaN or infinity
+  return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
+}  // namespace
 
 context common_options::make_context(bool gpu_pays) const {
   const bool on_gpu = backend == "cuda" || (backend == "auto" && (compare || gpu_pays) && cuda_available());
@@ -51,7 +59,7 @@ void report::print(std::ostream& out) const {
     for (const auto& [key, value] : fields_.items()) {
       std::string label = key;
       std::ranges::replace(label, '_', ' ');
-      out << fmt::format("{:<20}{}\n", label, value.is_string() ? value.get<std::string>() : value.dump());
+      out << fmt::format("{:<20}{}\n", label, to_text(value));
     }
     if (comparison_) out << '\n' << tabulate(*comparison_);
   }

@@ -76,7 +76,7 @@ void add_histogram(CLI::App& app, const console& streams) {
   const subcommand histogram(app, "histogram", "Count the values of one array, or the pairs of two", streams,
                              run_histogram);
   auto& options = *histogram.options;
-  histogram.parser.add_option("FILE", options.files, "Integers in .npy or grey .png, one file per axis")
+  histogram.parser.add_option("FILE", options.files, "Integers in .npy, .csv or grey .png, one file per axis")
       ->required()
       ->expected(1, 2);
   histogram.parser.add_option("--bins", options.bins, "Bins on each axis (default: one per value)")

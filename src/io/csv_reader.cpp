@@ -1,6 +1,7 @@
 #include "io/csv_reader.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <optional>
 
@@ -51,6 +52,20 @@ bool could_be_grouped(std::string_view cell, char mark) {
          cell.find_first_of("eE") == std::string_view::npos;
 }
 
+/// A spreadsheet's #N/A or #DIV/0! is not one.
+bool is_comment(std::string_view line) {
+  line = trimmed(line);
+  return line == "#" || line.starts_with("# ") || line.starts_with("##");
+}
+
+/// Such a cell belongs to the data, even in the first row, where other text would pass for a title.
+bool marks_missing_number(std::string_view cell) {
+  const std::string text = lower_case(cell);
+  constexpr std::array markers{"", "-", "?", "na", "n/a", "#n/a", "null", "none"};
+  return std::ranges::find(markers, text) != markers.end() ||
+         (text.starts_with('#') && (text.ends_with('!') || text.ends_with('?')));
+}
+
 /// The rows that have something in them.
 class row_reader {
  public:
@@ -58,8 +73,10 @@ class row_reader {
 
   bool next(cells& row) {
     while (const auto line = lines.next()) {
-      if (trimmed(*line).starts_with('#') && !trimmed(*line).starts_with("#N") && !line->ends_with('!')) continue;
+      if (is_comment(*line)) continue;
       split(*line, separator, row);
+      is_padded = line->ends_with(separator) && separator != ' ';
+      if (trimmed(*line) == "\"\"") row.emplace_back();  // how a lone empty cell is saved
       if (!row.empty()) return true;
     }
     return false;
@@ -67,14 +84,14 @@ class row_reader {
 
   line_reader lines;
   char separator;
+  bool is_padded = false;  ///< Whether the last row ended in empty cells.
 
  private:
   /// Judged by the last line with a digit in it, which is no title. Commas lose a tie, since they may be decimal marks.
   static char find_separator(line_reader all) {
     std::string_view sample;
     while (const auto line = all.next()) {
-      if (line->find_first_of("0123456789") != std::string_view::npos && !trimmed(*line).starts_with('#'))
-        sample = *line;
+      if (line->find_first_of("0123456789") != std::string_view::npos && !is_comment(*line)) sample = *line;
     }
     cells row;
     for (const char candidate : {';', '\t', ',', ' '}) {
@@ -137,6 +154,7 @@ void skip_to_numbers(const path& file, row_reader& rows, cells& row, cells& head
     if (2 * std::ranges::count_if(row, is_number) > std::ranges::count_if(row, [](auto cell) { return !cell.empty(); }))
       return;
     if (std::ranges::any_of(row, is_number) && (is_number(row.front()) || row.size() == header.size())) return;
+    if (std::ranges::all_of(row, marks_missing_number)) return;
     header = row;
   }
   throw file_error(file, "it has no rows of numbers");
@@ -153,11 +171,11 @@ array read_csv(const path& file) {
 
   // Empty columns on the left are a margin.
   const auto margin = static_cast<std::size_t>(std::ranges::find_if_not(row, &std::string_view::empty) - row.begin());
-  const std::size_t first = margin < header.size() && header.front().empty() ? margin : 0;
+  const std::size_t first = margin < std::min(header.size(), row.size()) && header.front().empty() ? margin : 0;
   // Under a single name, two cells are more likely one number with a decimal comma, and are refused.
   const bool may_be_decimal =
       header.size() == 1 && row.size() == 2 && rows.separator == ',' && std::ranges::all_of(row, is_whole);
-  const std::size_t width = may_be_decimal ? 1 : row.size();
+  const std::size_t width = may_be_decimal ? 1 : std::max(row.size(), rows.is_padded ? header.size() : 0);
   number_list numbers;
   std::size_t count = 0;
   do {

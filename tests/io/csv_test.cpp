@@ -52,6 +52,10 @@ TEST_CASE("an empty, stray or ambiguous cell is refused with its line", "[io]") 
   refuses("1,234;5\n6;7\n", "decimals or thousands");
   refuses("1,5;2.5\n", "the other decimal mark");
   refuses("x\n1,5\n2,5\n", "line 2: it has 2 cells");
+  refuses("x\nN/A\n2\n", "line 2: column 1 is \"N/A\"");
+  refuses("x,y\n#DIV/0!,1\n2,3\n", "line 2: column 1 is \"#DIV/0!\"");
+  refuses("x\n1\n\"\"\n2\n", "line 3: column 1 is empty");
+  refuses("x,y\n1,\n2,\n", "line 2: column 2 is empty");
   refuses("x,y\n", "no rows of numbers");
   refuses(std::string("\xff\xfe"
                       "1\0",
