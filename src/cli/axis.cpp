@@ -25,6 +25,8 @@ axis plan_axis(const io::path& file, any_span values, std::optional<std::size_t>
         file, fmt::format("its values span {} to {}, too many for a bin each; give --bins", plan.low, plan.high));
   }
   plan.bins = bins.value_or(static_cast<std::size_t>(std::min<double>(distinct, max_bins)));
+  // As NumPy does, since equal bins need a range with some width.
+  if (plan.low == plan.high && plan.bins > 1) plan = {plan.low - 0.5, plan.high + 0.5, plan.bins};
   return plan;
 }
 

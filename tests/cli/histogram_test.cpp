@@ -64,11 +64,12 @@ TEST_CASE("the default range follows the type and the data", "[cli]") {
   CHECK(histogram({folder.save("a.npy", std::vector<std::int8_t>{-128})}).counts.front() == 1);
 }
 
-TEST_CASE("--bins divides the range, and its top is in the last bin", "[cli]") {
+TEST_CASE("a bin count divides the range, and its top is in the last bin", "[cli]") {
   const scratch_folder folder;
   const std::string bytes = folder.save("bytes.npy", std::vector<std::uint8_t>{0, 63, 64, 255});
   const std::string ints = folder.save("ints.npy", std::vector{0, 4, 5, 10});
   CHECK(histogram({"--bins", "4", bytes}).counts == counts_type{2, 1, 0, 1});
+  CHECK(histogram({folder.save("zeros.npy", std::vector{0, 0}), "--bins", "3"}).counts == counts_type{0, 2, 0});
   CHECK(histogram({bytes, ints, "--bins", "110"}).shape == io::shape{110, 110});
 
   const histogram_run joint = histogram({bytes, ints, "--bins", "4,2"});
@@ -76,7 +77,7 @@ TEST_CASE("--bins divides the range, and its top is in the last bin", "[cli]") {
   CHECK_THAT(joint.report.at("mutual_information"), WithinAbs(std::numbers::ln2, 1e-15));
 }
 
-TEMPLATE_TEST_CASE("--compare lists every strategy", "[cli]", on_cpu, on_cuda) {
+TEMPLATE_TEST_CASE("a comparison lists every strategy", "[cli]", on_cpu, on_cuda) {
   const std::string backend_name(name(TestType::make().backend()));
   const scratch_folder folder;
   const std::string keys = folder.save("keys.npy", std::vector{5, 1, 5, 70'000});
