@@ -17,6 +17,11 @@ namespace {
 template <class T>
 using bits_of = std::conditional_t<sizeof(T) == sizeof(unsigned), unsigned, unsigned long long>;
 
+template <class Word>
+__device__ Word load_from_l1(Word& word) {
+  return cuda::atomic_ref<Word, cuda::thread_scope_block>(word).load(cuda::memory_order_relaxed);
+}
+
 /// A hash set that gives up once it has more members than a table holds.
 template <class T>
 struct collect_value {
@@ -34,9 +39,9 @@ struct collect_value {
     const cuda::atomic_ref<unsigned, cuda::thread_scope_device> count(*members);
     auto cell = static_cast<unsigned>(value * 0x9e3779b97f4a7c15ULL >> (64 - cell_bits));
     // Cached reads. A stale one shows a vacant cell, which the atomic corrects, or a low count, which only costs time.
-    if (__ldca(members) > value_table_capacity) return;
+    if (load_from_l1(*members) > value_table_capacity) return;
     for (unsigned probes = 0; probes < cells && value != vacant; ++probes, cell = (cell + 1) % cells) {
-      bits held = __ldca(set + cell);
+      bits held = load_from_l1(set[cell]);
       if (held == vacant) held = __ldcg(set + cell);
       if (held == vacant) held = atomicCAS(set + cell, vacant, value);
       if (held == vacant) count.fetch_add(1, cuda::memory_order_relaxed);

@@ -70,7 +70,7 @@ class column_batch<const T*, Items> {
 
  private:
   using items_type = lane_items<T, Items>;
-  static constexpr int per_word = sizeof(std::uint32_t) / sizeof(T);
+  static constexpr int per_word = 4 / sizeof(T);
   static constexpr int word_count = items_type::word_count;
 
   // The caller has checked that these aligned words lie inside the column.
