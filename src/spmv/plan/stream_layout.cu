@@ -27,10 +27,29 @@ struct is_split {
   __device__ bool operator()(std::size_t row) const { return pieces_before[row + 1] - pieces_before[row] > 1; }
 };
 
+/// Where the tasks of short rows start. The last ones are smaller, so that the warps finish together.
+struct short_task_grid {
+  short_task_grid(const cuda_executor& exec, std::int64_t entries, std::int64_t task_entries)
+      : size(task_entries), last_size(std::min(task_entries, plan_tuning::last_task_entries)) {
+    const std::int64_t warps = exec.multiprocessors() * plan_tuning::block_warps;
+    full_tasks = std::max<std::int64_t>(entries / size - warps / 2, 0);
+    count = full_tasks + ceil_div(entries - full_tasks * size, last_size);
+  }
+
+  __device__ std::int64_t start(std::int64_t task) const {
+    return task * last_size + min(task, full_tasks) * (size - last_size);
+  }
+
+  std::int64_t size;
+  std::int64_t last_size;
+  std::int64_t full_tasks;
+  std::int64_t count;
+};
+
 /// The long rows' tasks come first, as they may be the longest.
 struct cut_task {
   stream_layout::listed_rows rows;
-  std::int64_t task_entries;
+  short_task_grid grid;
   const std::int64_t* pieces_before;
   const std::int64_t* splits_before;
   std::int32_t long_tasks;
@@ -47,8 +66,8 @@ struct cut_task {
       return first_where(0, static_cast<std::int32_t>(rows.short_rows),
                          [&](std::int32_t row) { return offsets[row] >= entry; });
     };
-    const std::int32_t first = first_row_from(task * task_entries);
-    const auto entries = static_cast<std::int32_t>(offsets[first_row_from((task + 1) * task_entries)] - offsets[first]);
+    const std::int32_t first = first_row_from(grid.start(task));
+    const auto entries = static_cast<std::int32_t>(offsets[first_row_from(grid.start(task + 1))] - offsets[first]);
     return {0, entries, first, task_kind::short_rows, index_form::paged, offsets[first]};
   }
 
@@ -242,11 +261,12 @@ stream_layout::stream_layout(const cuda_executor& exec, const listed_rows& rows,
   const auto splits_before = offsets_of(exec, long_rows, is_split{pieces_before.data()});
   const auto long_tasks = static_cast<std::int32_t>(pieces_before.read(long_rows));
   const std::int64_t short_entries = read(ctx, span<const std::int64_t>(long_offsets, 1), 0);
-  tasks_ = {ctx, static_cast<std::size_t>(long_tasks + ceil_div(short_entries, task_entries))};
+  const short_task_grid grid(exec, short_entries, task_entries);
+  tasks_ = {ctx, static_cast<std::size_t>(long_tasks + grid.count)};
   split_rows_ = {ctx, static_cast<std::size_t>(splits_before.read(long_rows))};
-  for_each_index(exec, tasks_.size(),
-                 cut_task{rows, task_entries, pieces_before.data(), splits_before.data(), long_tasks, tasks_.data(),
-                          split_rows_.data()});
+  for_each_index(
+      exec, tasks_.size(),
+      cut_task{rows, grid, pieces_before.data(), splits_before.data(), long_tasks, tasks_.data(), split_rows_.data()});
 
   const auto records_before = offsets_of(exec, tasks_.size(), records_of_task{tasks_.data()});
   marks_ = {ctx, static_cast<std::size_t>(records_before.read(tasks_.size()))};

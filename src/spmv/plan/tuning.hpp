@@ -14,7 +14,8 @@ inline constexpr std::size_t large_entries = std::size_t{1} << 21;
 
 /// Entries in a warp's task. Longer tasks touch too many pages of x, and leave warps idle at the end.
 inline constexpr std::int64_t least_task_entries = 192;
-inline constexpr std::int64_t most_task_entries = 1536;
+inline constexpr std::int64_t most_task_entries = 2048;
+inline constexpr std::int64_t last_task_entries = 512;
 
 /// Tasks start on a multiple of this many records, so that a tile takes whole bursts of memory.
 inline constexpr int task_alignment = 4;

@@ -63,12 +63,10 @@ class packed_counters {
   }
 
   __device__ void merge_into(count_span counts) const {
-    const std::uint32_t* carries = shared_ + layout_.carries();
-    if (threadIdx.x < carries[0]) {
-      add_to_slot(counts, layout_.slice, slot_of(carries[1 + threadIdx.x]), packed_layout::carry);
-    }
-    merge_hot_copies(counts);
-    packed_merge(shared_, layout_, merge_scratch_, counts).run();
+    packed_merge(shared_, layout_, merge_scratch_, counts).run([&] {
+      merge_carries(counts);
+      merge_hot_copies(counts);
+    });
   }
 
  private:
@@ -134,8 +132,14 @@ class packed_counters {
     return (counter - address_of(0)) / 2;
   }
 
+  __device__ void merge_carries(count_span counts) const {
+    const std::uint32_t* carries = shared_ + layout_.carries();
+    if (threadIdx.x >= carries[0]) return;
+    add_to_slot(counts, layout_.slice, slot_of(carries[1 + threadIdx.x]), packed_layout::carry);
+  }
+
   __device__ void merge_hot_copies(count_span counts) const {
-    // The last warps take this, as the first have the most segments to merge.
+    // The last warps take this, as the first one is busy with the grid's barrier.
     const unsigned entry = count_tuning::block_threads - 1 - threadIdx.x;
     if (entry >= layout_.hot_counters) return;
     const shared_address hot = shared_[layout_.tags() + entry];

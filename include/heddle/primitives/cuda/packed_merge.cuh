@@ -8,12 +8,11 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <cooperative_groups.h>
-
 #include <heddle/count_span.hpp>
 #include <heddle/primitives/count_tuning.hpp>
 #include <heddle/primitives/cuda/atomic_add.cuh>
 #include <heddle/primitives/cuda/executor.cuh>
+#include <heddle/primitives/cuda/grid_barrier.cuh>
 #include <heddle/primitives/shared_layout.hpp>
 
 namespace heddle::detail {
@@ -40,11 +39,15 @@ class packed_merge {
   __device__ packed_merge(std::uint32_t* shared, const packed_layout& layout, uint4* scratch, count_span counts)
       : shared_(shared), slice_(layout.slice), segments_(layout.segments()), scratch_(scratch), counts_(counts) {}
 
-  /// Called by the whole grid. Overwrites shared memory.
-  __device__ void run() const {
+  /// Called by the whole grid. `meanwhile` runs while the blocks wait for each other; after it, shared memory is
+  /// overwritten.
+  template <class Work>
+  __device__ void run(Work meanwhile) const {
 #pragma unroll 1
     for (unsigned segment = warp(); segment < segments_; segment += warps) publish(segment);
-    cooperative_groups::this_grid().sync();
+    grid_barrier published;
+    meanwhile();
+    published.wait();
     for (unsigned segment = blockIdx.x; segment < segments_; segment += gridDim.x) collect(segment);
   }
 

@@ -21,6 +21,11 @@ namespace heddle {
 namespace detail {
 
 inline constexpr unsigned scatter_threads = 512;
+#if __CUDA_ARCH__ == 750
+inline constexpr int narrow_scatter_blocks = 2;  // all that Turing holds
+#else
+inline constexpr int narrow_scatter_blocks = 3;  // per multiprocessor, for 4-byte values
+#endif
 inline constexpr int scatter_items = 4;
 inline constexpr std::size_t scatter_tile = warp_size * scatter_items;
 
@@ -135,7 +140,7 @@ class run_combiner {
 };
 
 template <class Key, class Value, class T, class Operator, class Start, class... Iterators>
-__global__ void __launch_bounds__(scatter_threads, sizeof(T) == 4 ? 3 : 2)
+__global__ void __launch_bounds__(scatter_threads, sizeof(T) == 4 ? narrow_scatter_blocks : 2)
     scatter_kernel(sample_columns<Iterators...> samples, Key key, Value value, reduction<T, Operator> reduce,
                    span<T> bins, Start start, std::size_t turn_samples) {
   const auto grid = cooperative_groups::this_grid();

@@ -14,7 +14,7 @@
 namespace heddle {
 namespace detail {
 
-inline constexpr unsigned segmented_threads = 512;
+inline constexpr unsigned segmented_threads = 1024;
 
 /// `point_after` for both ends of a warp's stretch.
 template <class Offset>
@@ -39,7 +39,7 @@ __device__ void find_stretch(const segment_list<Offset>& list, std::int64_t firs
 }
 
 template <class Offset, class Transform, class T, class Operator, class Output>
-__global__ void __launch_bounds__(segmented_threads, 2)
+__global__ void __launch_bounds__(segmented_threads, 1)
     segmented_reduce_kernel(segment_list<Offset> list, std::int64_t steps_per_warp, Transform transform,
                             reduction<T, Operator> reduce, Output output, T* heads, T* tails) {
   using reducer_type = warp_segments<T, Operator>;
