@@ -28,6 +28,10 @@ heddle_sources(heddle
 set_target_properties(heddle PROPERTIES POSITION_INDEPENDENT_CODE ON)
 set_source_files_properties(primitives/cpu_sort.cpp PROPERTIES
   COMPILE_DEFINITIONS THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP)
+if(HEDDLE_SANITIZE)
+  # thrust::reference picks its system by binding a reference to a null tag pointer.
+  set_source_files_properties(primitives/cpu_sort.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=null)
+endif()
 target_compile_features(heddle PUBLIC cxx_std_20)
 target_include_directories(heddle PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(heddle PUBLIC HEDDLE_HAS_CUDA=$<BOOL:${HEDDLE_HAS_CUDA}>)
