@@ -46,6 +46,7 @@ if(HEDDLE_HAS_CUDA)
     spmv/plan/compressed_matrix.cu
     spmv/plan/diagonal_layout.cu
     spmv/plan/left_over.cu
+    spmv/plan/stream_columns.cu
     spmv/plan/stream_layout.cu
     spmv/plan/value_table.cu)
   target_link_libraries(heddle PUBLIC CUDA::cudart_static)

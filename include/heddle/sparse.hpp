@@ -118,8 +118,9 @@ void check_arrays(const context& ctx, const coo_view<T>& matrix) {
 
 template <class T>
 void check_vector(const context& ctx, std::string_view name, span<T> vector, std::size_t needed) {
-  if (vector.size() != needed)
+  if (vector.size() != needed) {
     throw argument_error(name, " has ", vector.size(), " elements but the product needs ", needed);
+  }
   ctx.require_reachable(name, vector.data(), vector.size_bytes());
 }
 

@@ -27,18 +27,20 @@ void run_demo(const demo_arguments& arguments, const console& streams) {
   const auto show = [&](const demo_table& table) {
     all_agree = all_agree && std::ranges::all_of(table.outcomes, &comparison::all_agree);
     tables.push_back(to_json(table));
-    if (!as_json)
+    if (!as_json) {
       streams.out << '\n'
                   << table.title << "\n\n"
                   << tabulate(table.inputs, table.outcomes) << table.note << std::flush;
+    }
   };
   const demo_stage stage{
       ctx, arguments.small, {.timing = {.runs = arguments.small ? 1 : 21, .budget_seconds = 0.1}}, show};
   demo_histogram(stage);
   demo_spmv(stage);
 
-  if (as_json)
+  if (as_json) {
     streams.out << json{{"backend", name(ctx.backend())}, {"device", ctx.description()}, {"tables", tables}} << '\n';
+  }
   if (!all_agree) throw error("the strategies disagree");
 }
 

@@ -53,8 +53,9 @@ double mutual_information(const std::vector<std::uint64_t>& counts, std::size_t 
   double information = 0;
   for (std::size_t i = 0; i < counts.size(); ++i) {
     const auto count = static_cast<double>(counts[i]);
-    if (count != 0)
+    if (count != 0) {
       information += count / total * std::log(count * total / (row_sums[i / columns] * column_sums[i % columns]));
+    }
   }
   return information;
 }
@@ -64,8 +65,9 @@ double mutual_information(const std::vector<std::uint64_t>& counts, std::size_t 
 void run_histogram(const histogram_arguments& arguments, const console& streams) {
   const common_options& common = arguments.common;
   const std::size_t rank = arguments.files.size();
-  if (arguments.bins.size() > rank)
+  if (arguments.bins.size() > rank) {
     throw usage_error("--bins has ", arguments.bins.size(), " numbers for ", rank, " axes");
+  }
   if (!common.output.empty()) io::require_writable(common.output, rank);
   common.protect(arguments.files);
 

@@ -31,8 +31,9 @@ dense_vector read_x(const std::string& file, std::size_t size, bool matrix_is_co
   if (file.empty()) return {std::vector<double>(size, 1)};
   const io::array data = io::read_array(file);
   const bool is_complex = data.type.kind == number_kind::complex;
-  if (matrix_is_complex && !is_complex && data.shape == io::shape{size, 2})
+  if (matrix_is_complex && !is_complex && data.shape == io::shape{size, 2}) {
     return {io::to_doubles(data.elements()), true};
+  }
   if (data.elements().size() != size || std::ranges::count_if(data.shape, [](auto extent) { return extent > 1; }) > 1) {
     throw io::file_error(file, "its shape is ", io::to_string(data.shape), ", but the product needs a vector of ",
                          size);

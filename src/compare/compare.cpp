@@ -29,8 +29,9 @@ referee within_tolerance(const context& ctx, span<T> output, span<const double> 
     for (std::size_t i = 0; i < output.size(); ++i) {
       const double got = held->result[i];
       const double wanted = held->expected[i];
-      if (!(std::abs(got - wanted) <= held->tolerance[i] || got == wanted || (std::isnan(got) && std::isnan(wanted))))
+      if (!(std::abs(got - wanted) <= held->tolerance[i] || got == wanted || (std::isnan(got) && std::isnan(wanted)))) {
         return false;
+      }
     }
     return true;
   };

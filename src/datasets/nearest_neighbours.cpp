@@ -37,8 +37,9 @@ class point_grid {
     for (std::size_t i = 0; i < count; ++i) {
       const std::uint64_t code = code_of(i);
       for (int axis = 0; axis < dimensions; ++axis) {
-        for (int bit = 0; bit < bits_per_axis; ++bit)
+        for (int bit = 0; bit < bits_per_axis; ++bit) {
           points_[i][axis] |= static_cast<int>(code >> (bit * dimensions + axis) & 1) << bit;
+        }
       }
     }
     for (std::size_t i = 0; i < count; ++i) ++cell_starts_[(code_of(i) >> cell_bits() * dimensions) + 1];
@@ -76,8 +77,9 @@ class point_grid {
           const std::size_t cell = spread_[x] | spread_[y] << 1 | spread_[z] << 2;
           for (std::int32_t other = cell_starts_[cell]; other < cell_starts_[cell + 1]; ++other) {
             std::int64_t squared = 0;
-            for (int axis = 0; axis < 3; ++axis)
+            for (int axis = 0; axis < 3; ++axis) {
               squared += std::int64_t{points_[other][axis] - here[axis]} * (points_[other][axis] - here[axis]);
+            }
             if (other != centre) found.emplace_back(squared, other);
           }
         }

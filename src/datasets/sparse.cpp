@@ -31,8 +31,9 @@ sparse_pattern assemble(std::size_t rows, std::size_t columns, std::size_t count
   std::vector<std::int32_t> loose(starts.back());
 #pragma omp parallel for
   for (std::size_t i = 0; i < count; ++i) {
-    if (const position at = entry(i); at.row >= 0)
+    if (const position at = entry(i); at.row >= 0) {
       loose[--std::atomic_ref(starts[at.row])] = static_cast<std::int32_t>(at.column);
+    }
   }
 
   sparse_pattern pattern{rows, columns, std::vector<std::int32_t>(rows + 1)};
@@ -132,8 +133,9 @@ sparse_pattern random_columns(std::size_t rows, std::size_t columns, std::size_t
 
 std::vector<std::int32_t> sparse_pattern::row_indices() const {
   std::vector<std::int32_t> result(entries());
-  for (std::size_t row = 0; row < rows; ++row)
+  for (std::size_t row = 0; row < rows; ++row) {
     std::fill(result.begin() + offsets[row], result.begin() + offsets[row + 1], row);
+  }
   return result;
 }
 
@@ -181,8 +183,9 @@ reference_product plain_product(const csr_view<T>& matrix, span<const T> x, bool
     }
   }
   // The worst case grows with the number of terms, but errors of either sign mostly cancel.
-  for (std::size_t i = 0; i < size; ++i)
+  for (std::size_t i = 0; i < size; ++i) {
     result.tolerance[i] *= 4 * std::sqrt(terms[i]) * std::numeric_limits<T>::epsilon();
+  }
   return result;
 }
 

@@ -16,8 +16,9 @@ using cells = std::vector<std::string_view>;
 void split(std::string_view line, char separator, cells& result) {
   result.clear();
   while (!line.empty()) {
-    while (!line.empty() && is_blank(line.front()) && (line.front() != separator || separator == ' '))
+    while (!line.empty() && is_blank(line.front()) && (line.front() != separator || separator == ' ')) {
       line.remove_prefix(1);
+    }
     std::size_t end = 0;
     while (end < line.size() && line[end] == '"') end = std::min(line.find('"', end + 1), line.size() - 1) + 1;
     end = std::min(line.find(separator, end), line.size());
@@ -119,8 +120,9 @@ class number_list {
     const bool has_comma = cell.find(',') != std::string_view::npos;
     saw_comma_ |= has_comma;
     saw_point_ |= cell.find('.') != std::string_view::npos;
-    if (saw_comma_ && saw_point_)
+    if (saw_comma_ && saw_point_) {
       throw fault(" is ", in_quotes(cell), ", but an earlier number has the other decimal mark");
+    }
     if (has_comma && !could_be_grouped(cell, ',')) comma_is_decimal_ = true;
     if (has_comma && !comma_is_decimal_ && !doubt_) {
       doubt_ = fault(" is ", in_quotes(cell),
@@ -151,8 +153,10 @@ class number_list {
 void skip_to_numbers(const path& file, row_reader& rows, cells& row, cells& header) {
   while (rows.next(row)) {
     // "Run 3" or "Report, 2024" is a title; a row of data has no fewer numbers than other cells.
-    if (2 * std::ranges::count_if(row, is_number) > std::ranges::count_if(row, [](auto cell) { return !cell.empty(); }))
+    if (2 * std::ranges::count_if(row, is_number) >
+        std::ranges::count_if(row, [](auto cell) { return !cell.empty(); })) {
       return;
+    }
     if (std::ranges::any_of(row, is_number) && (is_number(row.front()) || row.size() == header.size())) return;
     if (std::ranges::all_of(row, marks_missing_number)) return;
     header = row;
@@ -179,8 +183,9 @@ array read_csv(const path& file) {
   number_list numbers;
   std::size_t count = 0;
   do {
-    if (row.size() > width)
+    if (row.size() > width) {
       throw rows.lines.fault("it has ", row.size(), " cells, but the table has ", width, " columns");
+    }
     row.resize(width);
     for (std::size_t column = 0; column < width; ++column) {
       if (column >= first) {

@@ -53,8 +53,9 @@ std::string read_text(const path& file) {
   input_file in(file);
   std::string text = in.read_string(in.remaining(), "the text");
   if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
-  if (text.find('\0') != std::string::npos)
+  if (text.find('\0') != std::string::npos) {
     throw file_error(file, "it is not UTF-8 text; it may be UTF-16 or compressed");
+  }
   return text;
 }
 

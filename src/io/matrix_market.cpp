@@ -53,8 +53,9 @@ class reader {
       add_with_mirror(row, column, take_value());
       if (is_array_ && std::cmp_equal(++row, matrix_.rows)) row = first_stored_row(++column);
     }
-    if (next_content())
+    if (next_content()) {
       throw lines_.fault("there are more than the ", entries, " entries that line ", size_line, " promises");
+    }
     if (has_upper_ && has_lower_) refuse_both_triangles();
     return std::move(matrix_);
   }
@@ -72,8 +73,9 @@ class reader {
   std::size_t take_choice(std::string_view what, std::initializer_list<std::string_view> choices) {
     const std::string word = lower_case(take_word(line_));
     const auto* found = std::ranges::find(choices, word);
-    if (found == choices.end())
+    if (found == choices.end()) {
       throw lines_.fault("the banner's ", what, " is ", in_quotes(word), ", which is not a known one");
+    }
     return found - choices.begin();
   }
 
@@ -179,8 +181,9 @@ class reader {
 
   void expect_end_of_line() {
     const std::string_view word = take_word(line_);
-    if (!word.empty() && word.front() != '%')
+    if (!word.empty() && word.front() != '%') {
       throw lines_.fault(in_quotes(word), " is one field more than the banner calls for");
+    }
   }
 
   /// An array file lists a triangle of a symmetric matrix, column by column.
@@ -199,8 +202,9 @@ class reader {
     add(row, column, value);
     if (symmetry_ == symmetry::general) return;
     if (row == column) {
-      if (symmetry_ == symmetry::skew && value != 0.0)
+      if (symmetry_ == symmetry::skew && value != 0.0) {
         throw lines_.fault("a skew-symmetric matrix has only zeros on its diagonal");
+      }
       return;
     }
     (row < column ? has_upper_ : has_lower_) = true;

@@ -47,8 +47,9 @@ struct tile_reader<walked_rows<Offset>> {
       for (int i = 0; i < scatter_items; ++i) {
         int past = 0;
 #pragma unroll
-        for (int step = warp_size / 2; step > 0; step /= 2)
+        for (int step = warp_size / 2; step > 0; step /= 2) {
           past += from_lane(end, past + step - 1) <= offset_of(i) ? step : 0;
+        }
         items[i] += past;
       }
       if (from_lane(end, window - 1) > static_cast<int>(last_offset)) return;

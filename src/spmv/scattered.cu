@@ -100,16 +100,18 @@ struct scatter_job {
 /// Calls `visit(row, column, value)` on each entry in turn.
 template <class T, class Visitor>
 void for_each_entry(coo_view<T> matrix, Visitor visit) {
-  for (std::size_t i = 0; i < matrix.values.size(); ++i)
+  for (std::size_t i = 0; i < matrix.values.size(); ++i) {
     visit(matrix.row_indices[i], matrix.column_indices[i], matrix.values[i]);
+  }
 }
 
 template <class T, class Offset, class Visitor>
 void for_each_entry(csr_view<T, Offset> matrix, Visitor visit) {
   for (std::size_t row = 0; row < matrix.rows; ++row) {
     const std::int64_t last = matrix.row_offsets[row + 1];
-    for (std::int64_t i = matrix.row_offsets[row]; i < last; ++i)
+    for (std::int64_t i = matrix.row_offsets[row]; i < last; ++i) {
       visit(row, matrix.column_indices[i], matrix.values[i]);
+    }
   }
 }
 

@@ -45,8 +45,9 @@ TEMPLATE_TEST_CASE("a segmented reduce keeps its operands in order", "[primitive
   // Enough for each warp of a large GPU to take several tiles.
   const std::size_t many = ctx.backend() == backend::cuda ? 5'000'000 : 50'000;
   std::vector<std::size_t> lengths;
-  for (std::uint64_t seed = 0; seed < many / 50'000; ++seed)
+  for (std::uint64_t seed = 0; seed < many / 50'000; ++seed) {
     std::ranges::copy(awkward_lengths(seed), std::back_inserter(lengths));
+  }
   check_order_is_kept<std::uint16_t>(ctx, lengths);
   check_order_is_kept<std::uint16_t>(ctx, {0, many, 0});
   check_order_is_kept<std::uint16_t>(ctx, std::vector<std::size_t>(many));

@@ -64,13 +64,15 @@ TEST_CASE("odd rows do not spoil their neighbours' diagonals - on_cuda", "[spmv]
   sparse_pattern pattern{stencil.rows, stencil.columns};
   for (std::size_t row = 0; row < stencil.rows; ++row) {
     auto& indices = pattern.indices;
-    if (row % 97 != 0)
+    if (row % 97 != 0) {
       indices.insert(indices.end(), &stencil.indices[stencil.offsets[row]],
                      stencil.indices.data() + stencil.offsets[row + 1]);
+    }
     if (row % 89 == 1) std::reverse(indices.begin() + pattern.offsets.back(), indices.end());
     if (row % 101 == 2) indices.push_back(indices.back());
-    for (std::size_t i = 0; row % 103 == 3 && i < row % 50; ++i)
+    for (std::size_t i = 0; row % 103 == 3 && i < row % 50; ++i) {
       indices.push_back(static_cast<std::int32_t>(datasets::random_bits(row, i) % stencil.columns));
+    }
     pattern.offsets.push_back(static_cast<std::int32_t>(indices.size()));
   }
   CHECK(check_both_encodings<float>(ctx, pattern).diagonal_entries > stencil.entries() * 9 / 10);

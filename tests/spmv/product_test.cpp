@@ -188,8 +188,9 @@ TEST_CASE("products are right past 2^31 entries - on_cuda", "[spmv][.huge]") {
 
   for (const auto& strategy : strategies<spmv_strategy>) {
     CAPTURE(strategy.name);
-    if (serves(ctx, strategy.id, entry_order::by_row))
+    if (serves(ctx, strategy.id, entry_order::by_row)) {
       check([&](auto& y) { spmv(ctx, matrix.view(), x, y, {.strategy = strategy.id}); });
+    }
   }
   check([&](auto& y) { spmv(ctx, spmv_plan(ctx, matrix.view()), x, y); });
 }

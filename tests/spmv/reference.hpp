@@ -18,8 +18,9 @@ using datasets::sparse_pattern;
 template <class T>
 std::vector<T> small_integers(std::size_t size, std::uint64_t seed, int most = 3) {
   std::vector<T> values(size);
-  for (std::size_t i = 0; i < size; ++i)
+  for (std::size_t i = 0; i < size; ++i) {
     values[i] = static_cast<T>(static_cast<int>(datasets::random_bits(seed, i) % (2 * most + 1)) - most);
+  }
   return values;
 }
 
@@ -27,8 +28,9 @@ std::vector<T> small_integers(std::size_t size, std::uint64_t seed, int most = 3
 inline sparse_pattern with_row_lengths(const std::vector<std::size_t>& lengths, std::size_t columns) {
   sparse_pattern pattern{lengths.size(), columns};
   for (const std::size_t length : lengths) {
-    for (std::size_t i = 0; i < length; ++i)
+    for (std::size_t i = 0; i < length; ++i) {
       pattern.indices.push_back(static_cast<std::int32_t>(datasets::random_bits(9, pattern.entries()) % columns));
+    }
     pattern.offsets.push_back(static_cast<std::int32_t>(pattern.entries()));
   }
   return pattern;

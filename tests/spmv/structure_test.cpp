@@ -44,8 +44,9 @@ TEMPLATE_TEST_CASE("COO in any order becomes sorted CSR with its duplicates summ
   const auto found_values = matrix.values.to_vector();
   std::vector<decltype(sums)::value_type> found;
   found.reserve(pattern.entries());
-  for (std::size_t i = 0; i < pattern.entries(); ++i)
+  for (std::size_t i = 0; i < pattern.entries(); ++i) {
     found.emplace_back(std::pair(found_rows[i], pattern.indices[i]), found_values[i]);
+  }
   CHECK(std::ranges::equal(found, sums));
 }
 

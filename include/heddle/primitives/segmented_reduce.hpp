@@ -50,8 +50,9 @@ struct transform_columns {
 template <bool Streamed, class Offset, class Samples, class Transform>
 transform_columns<Samples, Transform, Streamed> by_index(const context& ctx, const segment_list<Offset>& list,
                                                          const Samples& items, Transform transform) {
-  if (std::cmp_not_equal(items.size, list.items))
+  if (std::cmp_not_equal(items.size, list.items)) {
     throw argument_error("there are ", items.size, " samples but the segments have ", list.items, " items");
+  }
   check_memory(ctx, items, {"output", nullptr, 0});
   return {items, transform};
 }

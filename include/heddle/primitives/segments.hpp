@@ -40,8 +40,9 @@ void check_memory(const context& ctx, const segment_list<Offset>& list) {
 }
 
 inline void check_lanes(unsigned lanes) {
-  if (lanes > 32 || !std::has_single_bit(lanes))
+  if (lanes > 32 || !std::has_single_bit(lanes)) {
     throw argument_error("lanes is ", lanes, ", not a power of two up to 32");
+  }
 }
 
 /// The merge path takes a step for each item and one for the end of each segment. Equal stretches of it are equal work,

@@ -35,8 +35,7 @@ class compressed_matrix final : public stored_matrix<T> {
   void multiply(const context& ctx, const T* x, const scale_into<T>& y) const override {
     const cuda_executor exec(ctx);
     const stream_view stream = stream_.view();
-    const std::size_t units = std::size_t{stream.task_count} + diagonals_.view().slices;
-    if (units == 0) return;
+    if (stream.task_count == 0 && diagonals_.view().slices == 0) return;
 
     const bool is_coded = values_.table.size() != 0;
     const std::size_t cached = round_up(cached_columns_.size(), product_shared<T>::per_vector);
@@ -56,17 +55,7 @@ class compressed_matrix final : public stored_matrix<T> {
         .cached_x = scratch.data(),
         .pieces = scratch.data() + cached};
 
-    // A small matrix is spread over all multiprocessors, a few warps on each.
-    const std::size_t spare = exec.shared_memory() / sizeof(T) - product_shared<T>::row_sums(cached, stream, 0);
-    const std::size_t most_warps =
-        std::clamp<std::size_t>(spare / std::max(stream.most_rows_in_tile, 1U), 1, plan_tuning::block_warps);
-    const auto warps = static_cast<unsigned>(
-        std::min(std::max<std::size_t>(ceil_div(units, exec.multiprocessors()), most_pieces_), most_warps));
-    const auto blocks = static_cast<unsigned>(std::min<std::size_t>(ceil_div(units, warps), exec.multiprocessors()));
-    const std::size_t shared_bytes = product_shared<T>::row_sums(cached, stream, warps) * sizeof(T);
-    exec.launch(cached != 0 ? kernel<true>(is_coded) : kernel<false>(is_coded),
-                {row_blocks + blocks, warps * warp_size, shared_bytes, row_blocks == 0 && scratch.size() != 0},
-                product);
+    exec.launch(cached != 0 ? kernel<true>(is_coded) : kernel<false>(is_coded), shape_for(exec, product), product);
   }
 
   plan_layout layout() const override {
@@ -83,6 +72,22 @@ class compressed_matrix final : public stored_matrix<T> {
   template <bool Cached>
   static auto kernel(bool is_coded) {
     return is_coded ? planned_product_kernel<T, true, Cached> : planned_product_kernel<T, false, Cached>;
+  }
+
+  /// A small matrix is spread over all multiprocessors, a few warps on each.
+  launch_shape shape_for(const cuda_executor& exec, const product_arguments<T>& product) const {
+    const std::size_t units = std::size_t{product.stream.task_count} + product.diagonals.slices;
+    const auto shared_bytes = [&](unsigned warps) {
+      return product_shared<T>::row_sums(product.cached_columns.size(), product.stream, warps) * sizeof(T);
+    };
+    const std::size_t wanted = std::max<std::size_t>(ceil_div(units, exec.multiprocessors()), most_pieces_);
+    auto warps = static_cast<unsigned>(std::min<std::size_t>(wanted, plan_tuning::block_warps));
+    while (warps > 1 && shared_bytes(warps) > exec.shared_memory()) --warps;
+
+    const auto blocks = static_cast<unsigned>(std::min<std::size_t>(ceil_div(units, warps), exec.multiprocessors()));
+    const bool joins_across_grid = product.row_blocks == 0 && !product.split_rows.empty();
+    return {product.row_blocks + blocks, warps * warp_size, shared_bytes(warps),
+            joins_across_grid || !product.cached_columns.empty()};
   }
 
   std::size_t cache_capacity(const cuda_executor& exec) const {

@@ -91,8 +91,9 @@ __global__ void __launch_bounds__(slice_shape::rows)
     if (threadIdx.x != 0) continue;
     // The product loads x along the whole line, so a diagonal must not leave the matrix.
     const std::int32_t start = rules[line].first - model_index;
-    if (on_diagonal > on_column && start >= 0 && std::size_t{slice_shape::rows} + start <= matrix.columns)
+    if (on_diagonal > on_column && start >= 0 && std::size_t{slice_shape::rows} + start <= matrix.columns) {
       rules[line] = {start, 1};
+    }
   }
   __syncthreads();
 
@@ -102,8 +103,9 @@ __global__ void __launch_bounds__(slice_shape::rows)
   const bool is_full = entries_taken >= plan_tuning::least_diagonal_fill * lines * slice_shape::rows;
   const bool is_owned = is_full ? fits : row.length == 0;
   store_ballot(survey.owned + blockIdx.x * slice_shape::words, is_owned);
-  if (static_cast<int>(threadIdx.x) < lines)
+  if (static_cast<int>(threadIdx.x) < lines) {
     survey.rules[blockIdx.x * slice_shape::max_lines + threadIdx.x] = rules[threadIdx.x];
+  }
   const int rows_taken = __syncthreads_count(is_owned);
   if (threadIdx.x == 0) {
     survey.lines[blockIdx.x] = is_full ? lines : 0;
@@ -123,8 +125,9 @@ __global__ void __launch_bounds__(slice_shape::rows)
       used |= 1U << line;
     });
   }
-  for (int line = 0; line < lines; ++line)
+  for (int line = 0; line < lines; ++line) {
     store_ballot(present + (first + line) * slice_shape::words, (used >> line & 1) != 0);
+  }
 }
 
 struct lines_of {
@@ -178,8 +181,9 @@ diagonal_layout::diagonal_layout(const cuda_executor& exec, const wide_pattern& 
 }
 
 void diagonal_layout::place(const cuda_executor& exec, const wide_pattern& matrix, std::int64_t* slot_of_entry) {
-  if (slices_ != 0)
+  if (slices_ != 0) {
     exec.launch(place_kernel, {slices_, slice_shape::rows}, matrix, view(), present_.data(), slot_of_entry);
+  }
 }
 
 }  // namespace heddle::detail

@@ -73,8 +73,9 @@ struct diagonal_view {
       for (int i = 0; i < Count; ++i) {
         const line_rule rule = from_lane(own_rule, line + i);
 #pragma unroll
-        for (int r = 0; r < rows; ++r)
+        for (int r = 0; r < rows; ++r) {
           factors[i][r] = __ldg(x + (rule.first + (lane_index() + r * warp_size) * rule.step));
+        }
       }
 #pragma unroll
       for (int i = 0; i < Count; ++i) {

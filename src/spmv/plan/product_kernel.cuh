@@ -14,6 +14,8 @@
 
 namespace heddle::detail {
 
+inline constexpr unsigned product_threads = plan_tuning::block_warps * warp_size;
+
 template <class T>
 struct product_arguments {
   diagonal_view diagonals;
@@ -100,7 +102,7 @@ __device__ __forceinline__ unit_range units_of_block(const product_arguments<T>&
 }
 
 template <class T, bool Coded, bool Cached>
-__global__ void __launch_bounds__(plan_tuning::block_warps* warp_size, 1)
+__global__ void __launch_bounds__(product_threads, 1)
     planned_product_kernel(const __grid_constant__ product_arguments<T> product) {
   using places = product_shared<T>;
   extern __shared__ uint4 shared_memory[];
@@ -109,8 +111,9 @@ __global__ void __launch_bounds__(plan_tuning::block_warps* warp_size, 1)
 
   if (threadIdx.x == 0) *turns_taken = blockDim.x / warp_size;
   if constexpr (Coded) {
-    for (unsigned i = threadIdx.x; i < product.value_table.size(); i += blockDim.x)
+    for (unsigned i = threadIdx.x; i < product.value_table.size(); i += blockDim.x) {
       shared[places::table + i] = product.value_table[i];
+    }
   }
   if constexpr (Cached) fill_cache(product, shared + places::cache);
   const scale_into<T> y{product.y.y, product.y.alpha.get(), product.y.beta.get()};

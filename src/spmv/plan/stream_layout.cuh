@@ -73,8 +73,9 @@ struct coded_x {
 
   __device__ void gather(const std::uint32_t (&codes)[record_entries], T (&factors)[record_entries]) const {
 #pragma unroll
-    for (int i = 0; i < record_entries; ++i)
+    for (int i = 0; i < record_entries; ++i) {
       factors[i] = Cached ? cache[min(codes[i], cached - 1)] : __ldg(x + codes[i]);
+    }
     if constexpr (Cached) {
       const T* const by_code = x - cached;
 #pragma unroll

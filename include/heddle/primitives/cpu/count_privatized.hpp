@@ -42,8 +42,9 @@ class private_counters {
     for (std::size_t i = 0; i < keys.size(); i += 4) {
       for (std::size_t j = i; j < i + 4; ++j) {
         const std::uint32_t key = keys[j];
-        if (++bytes_[key] == 0) [[unlikely]]
+        if (++bytes_[key] == 0) [[unlikely]] {
           *next_carry_++ = key;
+        }
       }
     }
   }

@@ -127,8 +127,9 @@ void segmented_reduce(const cuda_executor& exec, const segment_list<Offset>& lis
   const std::size_t block_warps = segmented_threads / warp_size * (spares_l1 ? 3 : 4) / 4;
   const launch_shape shape = exec.spread_warps(kernel, useful_warps, block_warps, warp_bytes);
   const std::size_t warps = shape.warps();
-  if (path_length(list) / warps > INT32_MAX / 2)
+  if (path_length(list) / warps > INT32_MAX / 2) {
     throw unsupported_error(list.items, " items are too many for one call");
+  }
   buffer<T> pieces(exec.context(), 2 * warps);
   exec.launch(kernel, shape, list, ceil_div(path_length(list), warps), transform, reduce, output, pieces.data(),
               pieces.data() + warps);
