@@ -3,9 +3,20 @@ heddle_require(Boost)
 heddle_require(Eigen3)
 
 add_executable(heddle_benchmarks)
-heddle_sources(heddle_benchmarks harness.cpp histogram/joint_cpu.cpp histogram/sweep.cpp spmv/corpus.cpp spmv/spmv_cpu.cpp)
+heddle_sources(heddle_benchmarks
+  harness.cpp
+  histogram/axes.cpp
+  histogram/joint_cpu.cpp
+  histogram/registration.cpp
+  spmv/corpus.cpp
+  spmv/spmv_cpu.cpp)
 if(HEDDLE_HAS_CUDA)
-  heddle_sources(heddle_benchmarks histogram/joint_gpu.cu spmv/cusparse.cpp spmv/segmented_gpu.cu spmv/spmv_gpu.cpp)
+  heddle_sources(heddle_benchmarks
+    histogram/joint_gpu.cu
+    histogram/map.cu
+    spmv/cusparse.cpp
+    spmv/segmented_gpu.cu
+    spmv/spmv_gpu.cpp)
   target_link_libraries(heddle_benchmarks PRIVATE CUDA::cusparse)
 endif()
 target_include_directories(heddle_benchmarks PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

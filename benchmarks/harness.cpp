@@ -55,7 +55,10 @@ void report(const target& goal) {
   for (const double value : values) log_sum += std::log(value);
   const auto [worst, best] = std::ranges::minmax_element(values);
   const bool is_mean = goal.kind == summary::geometric_mean;
-  const double figure = is_mean ? std::exp(log_sum / static_cast<double>(values.size())) : *worst;
+  std::vector<double> sorted = values;
+  std::ranges::sort(sorted);
+  const double figure = is_mean ? std::exp(log_sum / static_cast<double>(values.size()))
+                                : sorted[goal.kind == summary::fifth_percentile ? sorted.size() / 20 : 0];
   const char* verdict = figure >= goal.floor ? "met" : "MISSED";
   fmt::print("{:<7}{:7.3f} {:<8} {}\n", goal.floor > 0 ? verdict : "", figure,
              goal.floor > 0 ? fmt::format(">= {:.3g}", goal.floor) : "", goal.title);
@@ -98,6 +101,15 @@ double checked_time(const context& ctx, const std::function<void()>& run, const 
 
 void add_target(const std::string& title, double floor, std::vector<speedup> ratios, summary kind) {
   if (!ratios.empty()) current_run().targets.push_back({title, floor, std::move(ratios), kind});
+}
+
+void add_time_limit(const std::string& title, double microseconds, const std::vector<std::string>& benchmarks) {
+  const std::string limit = fmt::format("{}, within {:g} microseconds", title, microseconds);
+  current_run().microseconds[limit] = microseconds;
+  std::vector<speedup> ratios;
+  ratios.reserve(benchmarks.size());
+  for (const std::string& name : benchmarks) ratios.push_back({name, {limit}});
+  add_target(limit, 1, std::move(ratios));
 }
 
 std::shared_ptr<void>& detail::fixture_slot(int level, const std::string& name) {

@@ -35,10 +35,13 @@ struct speedup {
   std::vector<std::string> peers;
 };
 
-enum class summary : std::uint8_t { worst, geometric_mean };
+enum class summary : std::uint8_t { worst, geometric_mean, fifth_percentile };
 
 /// Reported after the run, if all of its benchmarks ran. A floor of 0 only reports the figure.
 void add_target(const std::string& title, double floor, std::vector<speedup> ratios, summary kind = summary::worst);
+
+/// A target in microseconds, which each of `benchmarks` must stay within. Its figure is the limit over the time.
+void add_time_limit(const std::string& title, double microseconds, const std::vector<std::string>& benchmarks);
 
 namespace detail {
 std::shared_ptr<void>& fixture_slot(int level, const std::string& name);

@@ -11,11 +11,19 @@ heddle_sources(heddle
   compare/timing.cpp
   core/context.cpp
   core/cpu_runtime.cpp
+  histogram/axis.cpp
+  histogram/axis_rule.cpp
   histogram/bincount.cu
+  histogram/histogram.cu
   histogram/histogram2d.cu
-  primitives/choose_count_strategy.cpp
+  histogram/information.cu
+  histogram/job.cpp
+  histogram/sample_view.cpp
+  histogram/weighted_histogram.cu
+  primitives/choose_strategy.cpp
   primitives/cpu_sort.cpp
   primitives/dropped.cu
+  primitives/plan_passes.cpp
   primitives/prefix_sum.cu
   primitives/sort_pairs.cu
   primitives/sorted_runs.cu
@@ -42,6 +50,7 @@ if(HEDDLE_HAS_CUDA)
     core/cuda_pool.cpp
     core/cuda_runtime.cpp
     core/stream_cache.cpp
+    primitives/count_buckets.cu
     spmv/plan/cached_columns.cu
     spmv/plan/compressed_matrix.cu
     spmv/plan/diagonal_layout.cu

@@ -9,8 +9,13 @@ heddle_sources(heddle_tests
   core/buffer_test.cpp
   core/context_test.cpp
   histogram/arguments_test.cpp
+  histogram/axes_test.cpp
   histogram/counts_test.cpp
   histogram/edge_cases_test.cpp
+  histogram/information_test.cpp
+  histogram/numpy_model.cpp
+  histogram/views_test.cpp
+  histogram/weights_test.cpp
   io/csv_test.cpp
   io/file_test.cpp
   io/matrix_market_test.cpp

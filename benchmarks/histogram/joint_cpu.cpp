@@ -14,10 +14,20 @@ namespace {
 
 namespace bh = boost::histogram;
 
+template <class T>
+auto boost_axis() {
+  using none = bh::axis::option::none_t;
+  if constexpr (std::is_floating_point_v<T>) {
+    return bh::axis::regular<double, bh::use_default, bh::axis::null_type, none>(joint_side, joint_low, joint_high);
+  } else {
+    return bh::axis::integer<int, bh::axis::null_type, none>(0, joint_side);
+  }
+}
+
 /// Boost at its best: static axes without flow bins, plain 32-bit cells, and a histogram per thread.
 template <class T, class Fill>
 double time_boost(joint_job<T>& job, Fill fill) {
-  const bh::axis::integer<int, bh::axis::null_type, bh::axis::option::none_t> axis(0, joint_side);
+  const auto axis = boost_axis<T>();
   const cpu_executor exec(job.ctx);
   std::vector parts(exec.threads(), bh::make_histogram_with(std::vector<std::uint32_t>(), axis, axis));
   return job.time([&] {
@@ -65,13 +75,15 @@ void add_type(int threads) {
     }
   }
   add_target(context::cpu({.threads = threads}).description() + ", 10 Mi " + type + " pairs: against Boost.Histogram",
-             2, flat_and_one_bin);
+             std::is_floating_point_v<T> ? 1.5 : 2, flat_and_one_bin);
 }
 
 const suite joint_cpu(suite::needs::nothing, [] {
   for (const int threads : std::set{1, context::cpu().hardware().processors}) {
     add_type<std::int32_t>(threads);
     add_type<std::uint8_t>(threads);
+    add_type<float>(threads);
+    add_type<double>(threads);
   }
 });
 

@@ -1,5 +1,4 @@
 // The 256 x 256 histogram on the GPU: every strategy, the peers, and the time to read the input.
-#include <cub/device/device_histogram.cuh>
 #include <cub/device/device_transform.cuh>
 #include <thrust/adjacent_difference.h>
 #include <thrust/binary_search.h>
@@ -10,6 +9,7 @@
 #include <heddle/primitives/count.hpp>
 
 #include "context_allocator.hpp"
+#include "histogram/cub_histogram.cuh"
 #include "histogram/joint_job.hpp"
 
 namespace heddle::bench {
@@ -33,18 +33,10 @@ auto keys_of(const T* a, const T* b) {
 
 template <class T, class Keys, class Prepare>
 double time_cub_histogram(joint_job<T>& job, Keys keys, Prepare prepare) {
-  std::size_t bytes = 0;
-  const auto histogram = [&](void* scratch) {
-    heddle::detail::check_cuda(
-        cub::DeviceHistogram::HistogramEven(scratch, bytes, keys, job.counts.data(), joint_bins + 1, 0, joint_bins,
-                                            static_cast<int>(job.a.size())),
-        "run DeviceHistogram");
-  };
-  histogram(nullptr);
-  buffer<std::byte> scratch(job.ctx, bytes);
+  const auto histogram = cub_histogram(job.ctx, keys, job.a.size(), as_span(job.counts));
   return job.time([&] {
     prepare();
-    histogram(scratch.data());
+    histogram();
   });
 }
 

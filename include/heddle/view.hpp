@@ -47,7 +47,8 @@ using element_of = std::remove_pointer_t<decltype(detail::raw_pointer(std::declv
 
 template <contiguous Range>
 span<element_of<Range>> as_span(Range&& range) {
-  return {detail::raw_pointer(range.data()), static_cast<std::size_t>(range.size())};
+  // Not braces, which a span of bools would take for a list of two.
+  return span<element_of<Range>>(detail::raw_pointer(range.data()), static_cast<std::size_t>(range.size()));
 }
 
 /// A function parameter that takes any contiguous range of `T`. It never takes part in deducing `T`.

@@ -40,10 +40,15 @@ struct common_options {
   /// `auto` takes the GPU to compare strategies, or if `gpu_pays`: if the job repays starting it and copying to it.
   context make_context(bool gpu_pays) const;
 
-  /// The parser has checked the name.
+  /// The parser has checked the name against all of the subcommand's tables. `job` says which one this is.
   template <class Strategy>
-  Strategy strategy_as() const {
-    return std::ranges::find(strategies<Strategy>, strategy, &strategy_info<Strategy>::name)->id;
+  Strategy strategy_as(std::string_view job = "this job") const {
+    std::string names;
+    for (const auto& entry : strategies<Strategy>) {
+      if (entry.name == strategy) return entry.id;
+      names.append(names.empty() ? "" : ", ").append(entry.name);
+    }
+    throw usage_error("--strategy ", strategy, " does not serve ", job, ", whose strategies are ", names);
   }
 
   /// Refuses an output that would overwrite one of `inputs`.

@@ -1,112 +1,141 @@
 #include "cli/histogram.hpp"
 
 #include <cmath>
+#include <limits>
 
 #include <heddle/histogram.hpp>
+#include <heddle/information.hpp>
 
-#include "cli/axis.hpp"
+#include "cli/histogram_input.hpp"
 #include "io/formats.hpp"
 
 namespace heddle::cli {
 namespace {
 
-struct binned_input {
-  std::vector<io::array> columns;
-  io::shape bins;
-  json ranges = json::array();
+/// The input, where a context can reach it.
+class staged_samples {
+ public:
+  staged_samples(const context& ctx, const histogram_input& input) : axes_(input.axes) {
+    columns_.reserve(axes_.size());
+    for (const io::array& column : input.samples) columns_.emplace_back(ctx, column.elements());
+  }
+
+  std::size_t size() const { return columns_.front().view().size(); }
+
+  std::vector<dimension> first(std::size_t count) const {
+    std::vector<dimension> dimensions;
+    dimensions.reserve(axes_.size());
+    for (std::size_t i = 0; i < axes_.size(); ++i) dimensions.push_back({columns_[i].view().first(count), axes_[i]});
+    return dimensions;
+  }
+
+ private:
+  std::vector<axis> axes_;
+  std::vector<staged_array> columns_;
 };
 
-binned_input read_input(const histogram_arguments& arguments) {
-  binned_input input;
-  std::vector<axis> axes;
-  for (const std::string& file : arguments.files) {
-    const io::array& column = input.columns.emplace_back(io::read_array(file));
-    if (column.shape != input.columns.front().shape) {
-      throw io::file_error(file, "its shape is ", io::to_string(column.shape), " but that of ", arguments.files.front(),
-                           " is ", io::to_string(input.columns.front().shape));
-    }
-    std::optional<std::size_t> bins;
-    if (!arguments.bins.empty()) bins = arguments.bins[axes.size() % arguments.bins.size()];
-    const axis& plan = axes.emplace_back(plan_axis(file, column.elements(), bins));
-    input.bins.push_back(plan.bins);
-    input.ranges.push_back({plan.low, plan.high});
-  }
-  if (axes.size() == 2 && axes[0].bins * axes[1].bins > max_bins) {
-    throw error(io::to_string(input.bins), " bins are more than the limit of ", max_bins, "; give fewer with --bins");
-  }
-  if (!std::ranges::all_of(axes, &axis::value_is_bin) || input.columns.front().type != input.columns.back().type) {
-    for (std::size_t i = 0; i < axes.size(); ++i) input.columns[i] = to_bins(input.columns[i], axes[i]);
-  }
-  return input;
-}
+struct counting {
+  using bin = std::uint64_t;
+  using strategy = histogram_strategy;
 
-double mutual_information(const std::vector<std::uint64_t>& counts, std::size_t rows, std::size_t columns) {
-  std::vector<double> row_sums(rows);
-  std::vector<double> column_sums(columns);
-  double total = 0;
-  for (std::size_t i = 0; i < counts.size(); ++i) {
-    const auto count = static_cast<double>(counts[i]);
-    row_sums[i / columns] += count;
-    column_sums[i % columns] += count;
-    total += count;
+  const context& ctx;
+  const staged_samples& samples;
+
+  void fill(std::size_t count, buffer<bin>& bins, const histogram_options& options) const {
+    histogram(ctx, samples.first(count), bins, options);
   }
-  double information = 0;
-  for (std::size_t i = 0; i < counts.size(); ++i) {
-    const auto count = static_cast<double>(counts[i]);
-    if (count != 0) {
-      information += count / total * std::log(count * total / (row_sums[i / columns] * column_sums[i % columns]));
+
+  referee judge(buffer<bin>& bins, const std::vector<bin>& result) const { return same_as(ctx, bins, result); }
+  strategy automatic(std::size_t bins) const { return choose_count_strategy(ctx.hardware(), samples.size(), bins); }
+};
+
+struct weighting {
+  using bin = double;
+  using strategy = weighted_strategy;
+
+  const context& ctx;
+  const staged_samples& samples;
+  any_span host_weights;
+  staged_array weights{ctx, host_weights};
+
+  void fill(std::size_t count, buffer<bin>& bins, const weighted_options& options) const {
+    weighted_histogram(ctx, samples.first(count), weights.view().first(count), bins, options);
+  }
+
+  /// Two orders of summation differ by at most a rounding for each term, of the sum of the terms' magnitudes.
+  referee judge(buffer<bin>& bins, const std::vector<bin>& result) const {
+    std::vector<double> magnitudes = io::to_doubles(host_weights);
+    for (double& weight : magnitudes) weight = std::abs(weight);
+    buffer<std::uint64_t> counts(ctx, bins.size());
+    histogram(ctx, samples.first(samples.size()), counts);
+    weighted_histogram(ctx, samples.first(samples.size()), staged_array(ctx, magnitudes).view(), bins);
+
+    const std::vector<std::uint64_t> terms = counts.to_vector();
+    std::vector<double> tolerances = bins.to_vector();
+    for (std::size_t i = 0; i < terms.size(); ++i) {
+      tolerances[i] *= static_cast<double>(terms[i]) * std::numeric_limits<double>::epsilon();
     }
+    return close_to(ctx, as_span(bins), result, tolerances);
   }
-  return information;
+
+  strategy automatic(std::size_t bins) const {
+    return choose_scatter_strategy(ctx.hardware(), samples.size(), bins, sizeof(bin));
+  }
+};
+
+template <class Job>
+void run_job(const Job& job, typename Job::strategy chosen, const histogram_input& input, const common_options& common,
+             const console& streams) {
+  const context& ctx = job.ctx;
+  const std::size_t samples = job.samples.size();
+  buffer<typename Job::bin> bins(ctx, input.total_bins);
+  buffer<std::uint64_t> dropped(ctx, 1);
+  job.fill(samples, bins, {.strategy = chosen, .dropped = dropped.data()});
+  const auto result = bins.to_vector();
+
+  report summary(common, ctx);
+  summary.add("samples", samples);
+  summary.add("dropped", dropped.read(0));
+  summary.add("bins", input.bins);
+  summary.add("range", input.ranges);
+  if (input.bins.size() == 2) {
+    buffer<joint_information> information(ctx, 1);
+    mutual_information(ctx, bins, input.bins[0], input.bins[1], information);
+    summary.add("mutual_information", information.read(0).mutual_information);
+  }
+  if (common.compare) {
+    const auto all = piloted_contenders<typename Job::strategy>(
+        ctx, samples, std::max<std::size_t>(bins.size(), 1 << 22),
+        [&](auto strategy, std::size_t count) { job.fill(count, bins, {.strategy = strategy}); });
+    summary.add_comparison(compare(ctx, all, job.judge(bins, result)), name(job.automatic(bins.size())));
+  }
+  if (!common.output.empty() && summary.is_sound()) io::write_array(common.output, {result, input.bins});
+  summary.print(streams.out);
+  if (const std::uint64_t lost = dropped.read(0); lost != 0) {
+    streams.err << "heddle: dropped " << lost << " of " << samples << " samples, which are NaN or out of range\n";
+  }
 }
 
 }  // namespace
 
 void run_histogram(const histogram_arguments& arguments, const console& streams) {
   const common_options& common = arguments.common;
-  const std::size_t rank = arguments.files.size();
-  if (arguments.bins.size() > rank) {
-    throw usage_error("--bins has ", arguments.bins.size(), " numbers for ", rank, " axes");
-  }
+  const std::size_t rank = check_usage(arguments);
+  const bool is_weighted = !arguments.weights.empty();
+  const auto counted_by = is_weighted ? histogram_strategy{} : common.strategy_as<histogram_strategy>("plain counts");
+  const auto summed_by = is_weighted ? common.strategy_as<weighted_strategy>("weights") : weighted_strategy{};
   if (!common.output.empty()) io::require_writable(common.output, rank);
   common.protect(arguments.files);
+  common.protect({arguments.weights});
 
-  const binned_input input = read_input(arguments);
-  const std::size_t samples = input.columns.front().elements().size();
-  const std::size_t bins = input.bins.front() * (rank == 2 ? input.bins.back() : 1);
+  const histogram_input input = read_input(arguments);
   const context ctx = common.make_context(false);
-  std::vector<staged_array> columns;
-  columns.reserve(rank);
-  for (const io::array& column : input.columns) columns.emplace_back(ctx, column.elements());
-  buffer<std::uint64_t> counts(ctx, bins);
-  const auto count = [&](std::size_t size, const histogram_options& options) {
-    if (rank == 1) {
-      bincount(ctx, columns[0].view().first(size), counts, options);
-    } else {
-      histogram2d(ctx, columns[0].view().first(size), columns[1].view().first(size),
-                  as_matrix(counts, input.bins[0], input.bins[1]), options);
-    }
-  };
-
-  buffer<std::uint64_t> dropped(ctx, 1);
-  count(samples, {.strategy = common.strategy_as<histogram_strategy>(), .dropped = dropped.data()});
-  const std::vector<std::uint64_t> result = counts.to_vector();
-
-  report summary(common, ctx);
-  summary.add("samples", samples);
-  summary.add("dropped", dropped.to_vector().front());
-  summary.add("bins", input.bins);
-  summary.add("range", input.ranges);
-  if (rank == 2) summary.add("mutual_information", mutual_information(result, input.bins[0], input.bins[1]));
-  if (common.compare) {
-    const auto all = piloted_contenders<histogram_strategy>(
-        ctx, samples, std::max<std::size_t>(bins, 1 << 22),
-        [&](histogram_strategy strategy, std::size_t size) { count(size, {.strategy = strategy}); });
-    summary.add_comparison(compare(ctx, all, same_as(ctx, counts, result)),
-                           name(choose_count_strategy(ctx.hardware(), samples, bins)));
+  const staged_samples samples(ctx, input);
+  if (input.weights) {
+    run_job(weighting{ctx, samples, input.weights->elements()}, summed_by, input, common, streams);
+  } else {
+    run_job(counting{ctx, samples}, counted_by, input, common, streams);
   }
-  if (!common.output.empty() && summary.is_sound()) io::write_array(common.output, {result, input.bins});
-  summary.print(streams.out);
 }
 
 }  // namespace heddle::cli

@@ -8,7 +8,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include <heddle/count_strategy.hpp>
+#include <heddle/histogram.hpp>
 #include <heddle/spmv.hpp>
 
 #include "cli/demo.hpp"
@@ -40,12 +40,16 @@ void add_backend_and_json(CLI::App& command, common_options& options) {
   command.add_flag("--json", options.json, "Print one JSON object");
 }
 
-template <class Strategy>
+template <class... Strategies>
 void add_common(CLI::App& command, common_options& options, const std::string& output_help) {
   add_backend_and_json(command, options);
   std::vector<std::string> names;
-  names.reserve(strategies<Strategy>.size());
-  for (const auto& entry : strategies<Strategy>) names.emplace_back(entry.name);
+  const auto add_names = [&](const auto& table) {
+    for (const auto& entry : table) {
+      if (std::ranges::find(names, entry.name) == names.end()) names.emplace_back(entry.name);
+    }
+  };
+  (add_names(strategies<Strategies>), ...);
   add_choice(command, "--strategy", options.strategy, names, "How to compute the result");
   command.add_flag("--compare", options.compare, "Time every strategy on this input and check that they agree");
   command.add_option("-o,--output", options.output, output_help)->type_name("FILE");
@@ -73,18 +77,25 @@ void add_demo(CLI::App& app, const console& streams) {
 }
 
 void add_histogram(CLI::App& app, const console& streams) {
-  const subcommand histogram(app, "histogram", "Count the values of one array, or the pairs of two", streams,
-                             run_histogram);
+  const subcommand histogram(app, "histogram", "Count samples, or sum their weights, in one to four dimensions",
+                             streams, run_histogram);
   auto& options = *histogram.options;
-  histogram.parser.add_option("FILE", options.files, "Integers in .npy, .csv or grey .png, one file per axis")
+  const auto add_list = [&](const std::string& name, auto& values, const std::string& form, const std::string& help) {
+    return histogram.parser.add_option(name, values, help)->delimiter(',')->allow_extra_args(false)->option_text(form);
+  };
+  histogram.parser
+      .add_option("FILE", options.files, "Numbers in .npy, .csv or grey .png: a file per axis, or one table")
       ->required()
-      ->expected(1, 2);
-  histogram.parser.add_option("--bins", options.bins, "Bins on each axis (default: one per value)")
-      ->delimiter(',')
-      ->allow_extra_args(false)
+      ->expected(1, max_dimensions);
+  add_list("--bins", options.bins, "N[,N...]", "Bins on each axis (default: one per integer, or 10 for floats)")
       ->check(CLI::Range(std::size_t{1}, max_bins));
-  add_common<count_strategy>(histogram.parser, options.common,
-                             "Write the counts to .npy or .csv, or a heat map to .png");
+  add_list("--range", options.ranges, "LO:HI[,LO:HI...]", "The range of each axis; samples outside it are dropped");
+  add_list("--columns", options.columns, "NAME,...", "The table's column for each axis, by name or by number from 1");
+  histogram.parser
+      .add_option("--weights", options.weights, "Sum these instead of counting; with --columns, it may name a column")
+      ->type_name("FILE");
+  add_common<histogram_strategy, weighted_strategy>(histogram.parser, options.common,
+                                                    "Write the bins to .npy or .csv, or a heat map to .png");
 }
 
 void add_spmv(CLI::App& app, const console& streams) {

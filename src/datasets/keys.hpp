@@ -2,10 +2,13 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <vector>
+
+#include "datasets/random.hpp"
 
 namespace heddle::datasets {
 
@@ -33,6 +36,33 @@ struct key_recipe {
   std::uint32_t columns = 256;
   std::uint64_t seed = 1;
 };
+
+HEDDLE_HOST_DEVICE inline std::uint64_t correlated_key(const key_recipe& recipe, std::uint64_t bits) {
+  const auto byte = [bits](int i) { return static_cast<std::int64_t>(bits >> 8 * i & 0xff); };
+  const std::int64_t bell = byte(0) + byte(1) + byte(2) + byte(3);  // below 1024
+  const std::int64_t noise = byte(4) % 8 - byte(5) % 8;
+  const std::int64_t near = bell * recipe.columns / 1024 + noise;
+  const std::int64_t column = near < 0 ? 0 : near < recipe.columns ? near : recipe.columns - 1;
+  return bell * recipe.rows / 1024 * recipe.columns + column;
+}
+
+HEDDLE_HOST_DEVICE inline std::uint64_t key_at(const key_recipe& recipe, std::uint64_t index) {
+  const std::uint64_t bins = std::uint64_t{recipe.rows} * recipe.columns;
+  const std::uint64_t bits = random_bits(recipe.seed, index);
+  const double fraction = random_fraction(recipe.seed, index);
+  const auto bin_of_rank = [&](std::uint64_t rank) { return random_bits(~recipe.seed, rank) % bins; };
+  switch (recipe.shape) {
+    case distribution::uniform: return bits % bins;
+    case distribution::correlated: return correlated_key(recipe, bits);
+    case distribution::zipf:
+      return bin_of_rank(static_cast<std::uint64_t>(pow(static_cast<double>(bins + 1), fraction)));
+    case distribution::sorted: return index * bins / recipe.size;
+    case distribution::four_hot: return bin_of_rank(bits % 4);
+    case distribution::mostly_one: return fraction < 0.7 ? bin_of_rank(0) : bits % bins;
+    case distribution::one_bin: break;
+  }
+  return bin_of_rank(0);
+}
 
 /// Keys below rows x columns.
 std::vector<std::uint32_t> make_keys(const key_recipe& recipe);

@@ -20,7 +20,12 @@ struct value_as_key {
 void bincount(const context& ctx, any_span keys, count_span counts, const histogram_options& options) {
   const value_as_key key{detail::value_limit(keys.type(), counts.size())};
   detail::visit_as_unsigned("keys", keys.type(), [&]<class T>(T) {
-    with_executor(ctx, [&](const auto& exec) { count_keys(exec, samples(keys.as<T>()), key, counts, options); });
+    if (options.mask) {
+      histogram(ctx, {{keys, axis::integer(counts.size())}}, counts, options);
+      return;
+    }
+    const count_options counting = detail::unmasked(options);
+    with_executor(ctx, [&](const auto& exec) { count_keys(exec, samples(keys.as<T>()), key, counts, counting); });
   });
 }
 

@@ -36,9 +36,14 @@ void histogram2d(const context& ctx, any_span a, any_span b, count_matrix counts
                               {static_cast<std::uint32_t>(counts.columns)}};
 
   detail::visit_as_unsigned("a", a.type(), [&]<class T>(T) {
+    if (options.mask) {
+      histogram(ctx, {{a, axis::integer(counts.rows)}, {b, axis::integer(counts.columns)}}, counts.bins, options);
+      return;
+    }
     const auto count_by = [&](auto pair_key) {
       const auto pairs = samples(a.as<T>(), b.as<T>());
-      with_executor(ctx, [&](const auto& exec) { count_keys(exec, pairs, pair_key, counts.bins, options); });
+      with_executor(
+          ctx, [&](const auto& exec) { count_keys(exec, pairs, pair_key, counts.bins, detail::unmasked(options)); });
     };
     // Bytes are bound by instructions, not memory, so it pays to skip a check that no value can fail.
     if constexpr (sizeof(T) == 1) {

@@ -1,4 +1,4 @@
-// An axis on which the value is the bin.
+// What `bincount` and `histogram2d` share. They are compiled for each width of integer, which lets them load vectors.
 #pragma once
 
 #include <algorithm>
@@ -8,6 +8,7 @@
 
 #include <heddle/any_span.hpp>
 #include <heddle/error.hpp>
+#include <heddle/histogram.hpp>
 
 namespace heddle::detail {
 
@@ -18,6 +19,10 @@ void visit_as_unsigned(std::string_view argument, element_type type, Visitor vis
   if (!type.is_integer()) throw argument_error(argument, " holds ", name(type), ", not integers");
   visit_among<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>({number_kind::unsigned_integer, type.bytes},
                                                                          visitor);
+}
+
+inline count_options unmasked(const histogram_options& options) {
+  return {options.strategy, options.dropped, {options.accumulate}};
 }
 
 /// Read as unsigned, the samples that have a bin are those below this. Negative ones are never among them.

@@ -1,6 +1,9 @@
 // Tables of numbers, as spreadsheets and people save them.
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "io/array.hpp"
 #include "io/file.hpp"
 
@@ -12,5 +15,8 @@ namespace heddle::io {
 
 /// Rows x columns.
 array read_csv(const path& file);
+
+/// The columns under these names in the header, in any letter case. Other columns may hold anything.
+std::vector<array> read_csv_columns(const path& file, const std::vector<std::string>& names);
 
 }  // namespace heddle::io

@@ -2,13 +2,21 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
+#include <vector>
 
 #include "io/array.hpp"
 #include "io/file.hpp"
 
 namespace heddle::io {
 
+/// Whether the name ends as that of a file that `read_array` reads.
+bool has_array_extension(const path& file);
+
 array read_array(const path& file);
+
+/// Columns of a table, by their names in a CSV header, or all by their numbers from 1.
+std::vector<array> read_columns(const path& file, const std::vector<std::string>& names);
 
 /// Throws unless `write_array` has a format for this name and rank, so that a long job need not fail at its end.
 void require_writable(const path& file, std::size_t rank);

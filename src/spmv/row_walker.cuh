@@ -21,7 +21,7 @@ struct walked_rows {
 
 /// The lanes hold the ends of the next 31 rows, and each entry counts those that it is past, by a search with shuffles.
 template <class Offset>
-struct tile_reader<walked_rows<Offset>> {
+struct tile_reader<walked_rows<Offset>, scatter_items> {
   static constexpr bool reads_in_order = true;
   static constexpr int window = warp_size - 1;
   static constexpr int most_windows = 8;

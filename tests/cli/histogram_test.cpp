@@ -20,6 +20,7 @@ struct histogram_run {
   nlohmann::json report;
   io::shape shape;
   counts_type counts;
+  std::vector<double> sums;
 };
 
 histogram_run histogram(std::vector<std::string> arguments) {
@@ -29,7 +30,10 @@ histogram_run histogram(std::vector<std::string> arguments) {
   CAPTURE(result.err);
   REQUIRE(result.status == 0);
   const io::array counts = io::read_array(folder / "counts.npy");
-  return {nlohmann::json::parse(result.out), counts.shape, values_of<std::uint64_t>(counts)};
+  const auto report = nlohmann::json::parse(result.out);
+  CHECK(result.err.starts_with("heddle: dropped") == (report.at("dropped") != 0));
+  if (std::ranges::count(arguments, "--weights") != 0) return {report, counts.shape, {}, values_of<double>(counts)};
+  return {report, counts.shape, values_of<std::uint64_t>(counts), {}};
 }
 
 }  // namespace
@@ -40,8 +44,9 @@ TEMPLATE_TEST_CASE("the command gives NumPy's counts on real images", "[cli][dat
   for (const auto& row : read_table(folder / "expected.tsv")) {
     for (const auto& strategy : strategies<histogram_strategy>) {
       CAPTURE(row.at("file_a"), strategy.name);
-      const auto [report, shape, counts] = histogram({folder / row.at("file_a"), folder / row.at("file_b"), "--backend",
-                                                      backend_name, "--strategy", std::string(strategy.name)});
+      const auto [report, shape, counts, sums] =
+          histogram({folder / row.at("file_a"), folder / row.at("file_b"), "--backend", backend_name, "--strategy",
+                     std::string(strategy.name)});
       const auto fullest = std::ranges::max_element(counts);
       CHECK(shape == io::shape{256, 256});
       CHECK(65'536 - std::ranges::count(counts, 0) == std::stol(row.at("nonempty_bins")));
@@ -75,6 +80,34 @@ TEST_CASE("a bin count divides the range, and its top is in the last bin", "[cli
   const histogram_run joint = histogram({bytes, ints, "--bins", "4,2"});
   CHECK(joint.counts == counts_type{2, 0, 0, 1, 0, 0, 0, 1});
   CHECK_THAT(joint.report.at("mutual_information"), WithinAbs(std::numbers::ln2, 1e-15));
+}
+
+TEST_CASE("floats get the range of their finite values, and what falls outside is reported", "[cli]") {
+  const scratch_folder folder;
+  const std::string x = folder.save("x.npy", std::vector<float>{-1, 0.25, 1, NAN, INFINITY});
+  const histogram_run whole = histogram({x});
+  CHECK(whole.counts == counts_type{1, 0, 0, 0, 0, 0, 1, 0, 0, 1});
+  CHECK(whole.report.at("dropped") == 2);
+  CHECK(histogram({x, "--range", "-.5:1", "--bins", "3"}).counts == counts_type{0, 1, 1});
+  CHECK(histogram({x, x, x, "--range", "-1:0,-1:1,-2:0", "--bins", "1,2,2"}).counts == counts_type{0, 1, 0, 0});
+  CHECK(histogram({folder.save("n.npy", std::vector{1, 3, 4}), "--range", "2:4"}).counts == counts_type{0, 1, 1});
+}
+
+TEMPLATE_TEST_CASE("a table gives its columns as axes and weights", "[cli]", on_cpu, on_cuda) {
+  const std::string backend_name(name(TestType::make().backend()));
+  const scratch_folder folder;
+  const std::string table = folder.write("hits.csv", "name,Layer,pt,w\na,0,0.5,0.25\nb,1,1.5,2\nc,1,2,-0.5\nd,1,7,9\n");
+  const auto run = [&](std::vector<std::string> more) {
+    more.insert(more.end(),
+                {table, "--columns", "layer,pt", "--bins", "2", "--range", "0:1,0:2", "--backend", backend_name});
+    return histogram(more);
+  };
+  CHECK(run({}).counts == counts_type{1, 0, 0, 2});
+  CHECK(run({"--weights", folder.write("w.csv", "1\n2\n4\n8\n")}).sums == std::vector<double>{1, 0, 0, 6});
+  const histogram_run weighted = run({"--weights", "w", "--compare", "--strategy", "atomic"});
+  CHECK(weighted.sums == std::vector<double>{0.25, 0, 0, 1.5});
+  CHECK(weighted.report.at("dropped") == 1);
+  CHECK(weighted.report.at("strategies").size() == strategies<weighted_strategy>.size());
 }
 
 TEMPLATE_TEST_CASE("a comparison lists every strategy", "[cli]", on_cpu, on_cuda) {
@@ -114,6 +147,15 @@ TEST_CASE("bad input gets one line with its cause, and nothing is overwritten", 
   refuses({wide, "--bins", "0"}, 2, "--bins");
   refuses({wide, "--bins", "2,2"}, 2, "--bins has 2");
   refuses({wide, "--strategy", "guess"}, 2, "privatized");
+  refuses({wide, "--strategy", "atomic"}, 2, "does not serve plain counts");
+  refuses({wide, "--weights", wide, "--strategy", "partition"}, 2, "does not serve weights");
+  refuses({wide, "--weights", tall}, 1, "tall.npy: its shape is 3 x 2");
+  refuses({tall, "--weights", wide, "-o", wide}, 1, "would overwrite");
+  refuses({wide, "--range", "3:1"}, 2, "\"3:1\"");
+  refuses({wide, "--range", "0,1"}, 2, "--range has 2");
+  refuses({wide, wide, wide, "--bins", "2,2"}, 2, "--bins has 2");
+  refuses({wide, wide, "--columns", "1"}, 2, "one table");
+  refuses({wide, "--columns", "x"}, 1, "numbered from 1 to 3");
   CHECK(contents_of(wide) == before);
 }
 

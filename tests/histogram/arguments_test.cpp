@@ -12,6 +12,18 @@ TEST_CASE("a flat range of counts is 256 x 256, first input by row", "[histogram
   CHECK(std::ranges::count(counts, 0) == 65'534);
 }
 
+TEST_CASE("bincount and histogram2d take a mask", "[histogram]") {
+  const std::vector keys{0, 1, 1, 5, 5};
+  const std::array mask{true, false, true, false, true};
+  std::uint64_t dropped = 0;
+  std::vector<int> counts(4);
+  bincount(context::cpu(), keys, counts, {.dropped = &dropped, .mask = mask});
+  CHECK(counts == std::vector{1, 1, 0, 0});
+  CHECK(dropped == 1);
+  histogram2d(context::cpu(), keys, keys, as_matrix(counts, 2, 2), {.mask = mask});
+  CHECK(counts == std::vector{1, 0, 0, 1});
+}
+
 TEST_CASE("bad arguments are named, and leave the counts alone", "[histogram]") {
   const context ctx = context::cpu();
   const std::vector<int> three(3);

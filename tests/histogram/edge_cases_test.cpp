@@ -77,6 +77,32 @@ TEST_CASE("one block's counters carry exactly, hot or not - on_cuda", "[histogra
   }
 }
 
+TEMPLATE_TEST_CASE("partition splits a popular bucket, whatever the order of the samples", "[histogram][racecheck]",
+                   on_cpu, on_cuda, on_cuda_48kb) {
+  const context ctx = TestType::make();
+  constexpr std::uint32_t bins = 300'007;
+  for (const auto shape : {datasets::distribution::mostly_one, datasets::distribution::zipf}) {
+    auto keys = datasets::make_keys({shape, 200'003, 1, bins + 100});
+    if (shape == datasets::distribution::zipf) std::ranges::sort(keys);
+    auto counts = poisoned<std::uint32_t>(ctx, bins);
+    bincount(ctx, buffer(ctx, keys), counts, {.strategy = histogram_strategy::partition});
+    CHECK(first_difference(counts.to_vector(), reference_bincount<std::uint32_t>(keys, bins)) == -1);
+  }
+}
+
+TEMPLATE_TEST_CASE("2^28 bins are counted in bounded scratch", "[histogram][heavy]", on_cuda, on_cuda_48kb) {
+  const context plain = TestType::make();
+  constexpr std::uint32_t bins = 1U << 28;
+  // More samples than one chunk holds.
+  const auto host = datasets::make_keys({datasets::distribution::zipf, 70'000'001, 1, bins});
+  const buffer keys(plain, host);
+  const auto meter = std::make_shared<metered_memory>(plain);
+  auto counts = poisoned<std::uint32_t>(plain, bins);
+  bincount(TestType::make(meter), keys, counts);
+  CHECK(first_difference(counts.to_vector(), datasets::plain_counts(host, bins)) == -1);
+  CHECK(meter->peak <= 200 << 20);
+}
+
 TEST_CASE("2^28 samples in one bin are counted exactly - on_cuda", "[histogram][heavy]") {
   check_all_in_one_bin<std::uint32_t>(on_cuda::make(), std::size_t{1} << 28);
 }

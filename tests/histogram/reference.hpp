@@ -36,18 +36,26 @@ std::vector<std::uint64_t> reference_histogram2d(span<const T> a, span<const T> 
   return counts;
 }
 
-/// `count(counts, options)` must give `expected`, and drop the rest of `samples`, by every strategy.
+/// `count(counts, options)` must give `expected`, and drop the rest of `samples`, by every strategy. Wide counts must
+/// also accumulate.
 template <class Count, class Run>
 void check_every_strategy(const context& ctx, std::size_t samples, const std::vector<std::uint64_t>& expected,
                           Run count) {
   const std::uint64_t kept = std::accumulate(expected.begin(), expected.end(), std::uint64_t{0});
+  std::vector<std::uint64_t> twice = expected;
+  for (std::uint64_t& total : twice) total *= 2;
   for (const auto& strategy : strategies<histogram_strategy>) {
     CAPTURE(strategy.name, samples, expected.size(), sizeof(Count));
     auto counts = poisoned<Count>(ctx, expected.size());
     auto dropped = poisoned<std::uint64_t>(ctx, 1);
     count(counts, histogram_options{.strategy = strategy.id, .dropped = dropped.data()});
     CHECK(first_difference(counts.to_vector(), expected) == -1);
-    CHECK(dropped.to_vector().front() == samples - kept);
+    CHECK(dropped.read(0) == samples - kept);
+    if constexpr (sizeof(Count) == sizeof(std::uint64_t)) {
+      count(counts, histogram_options{.strategy = strategy.id, .dropped = dropped.data(), .accumulate = true});
+      CHECK(first_difference(counts.to_vector(), twice) == -1);
+      CHECK(dropped.read(0) == 2 * (samples - kept));
+    }
   }
 }
 

@@ -39,6 +39,32 @@ TEST_CASE("a table of whole numbers keeps all of their bits", "[io]") {
   CHECK(values_of<double>(read("1\n2.0\n1e999\n")) == numbers{1, 2, INFINITY});
 }
 
+TEST_CASE("named columns are found, whatever else the table holds", "[io]") {
+  const auto columns = [](const std::string& text, const std::vector<std::string>& names = {"n", "Energy"}) {
+    return io::read_columns(scratch_folder().write("table.csv", text), names);
+  };
+  for (const char* text : {
+           "Energy,n\n1.5,7\n-2,8\n",
+           "place,ENERGY,note,N\r\nNew York,1.5,,7\r\n\"Paris, TX\",-2,\"a; b\",8\r\n",
+           "Run 3\n\nid;energy;n;\na;1,5;7;\n;;;\nb;-2;8;\n",
+           "\tenergy\tEnergy\tn\n0\t9\t1.5\t7\n1\t9\t-2\t8\n",
+       }) {
+    CAPTURE(text);
+    CHECK(values_of<std::int64_t>(columns(text)[0]) == std::vector<std::int64_t>{7, 8});
+    CHECK(values_of<double>(columns(text)[1]) == numbers{1.5, -2});
+  }
+  CHECK(values_of<double>(columns("Energy\nenergy,n\n1.5,7\n", {"energy"})[0]) == numbers{1.5});
+  CHECK(values_of<double>(columns("2,1\n3,4.5\n", {"2", "1"})[0]) == numbers{1, 4.5});
+
+  CHECK_THROWS_SAYING(columns("Title\nn,E\n1,2\n"), io::file_error, "no column called \"Energy\"; it has \"n\", \"E\"");
+  CHECK_THROWS_SAYING(columns("1,2\n"), io::file_error, "no row of names");
+  CHECK_THROWS_SAYING(columns("1,2\n", {"3"}), io::file_error, "numbered from 1 to 2");
+  CHECK_THROWS_SAYING(columns("n,Energy,n\n1,2,3\n"), io::file_error, "line 1: more than one column");
+  CHECK_THROWS_SAYING(columns("n,Energy\n1,2\n3\n"), io::file_error, "line 3: column 2 is empty");
+  CHECK_THROWS_SAYING(columns("n,Energy\nx,y\n1,2\n"), io::file_error, "line 2: column 1 is \"x\"");
+  CHECK_THROWS_SAYING(columns("n,Energy\n1,2,5\n"), io::file_error, "line 2: it has 3 cells");
+}
+
 TEST_CASE("an empty, stray or ambiguous cell is refused with its line", "[io]") {
   const auto refuses = [](const std::string& text, const std::string& cause) {
     CHECK_THROWS_SAYING(read(text), io::file_error, cause);

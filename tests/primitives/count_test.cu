@@ -2,6 +2,7 @@
 #include <thrust/iterator/counting_iterator.h>
 
 #include <heddle/primitives/count.hpp>
+#include <heddle/primitives/regular_bins.hpp>
 
 #include "datasets/random.hpp"
 #include "histogram/reference.hpp"
@@ -47,8 +48,30 @@ TEMPLATE_TEST_CASE("the counting primitives take any columns and a user's key", 
   const auto input = samples(size, stored_levels.data(), stored_points.data(), thrust::counting_iterator<int>(0));
   check_every_strategy<std::uint32_t>(
       ctx, size, reference_bincount<std::int64_t>(keys, bins), [&](auto& counts, auto options) {
-        with_executor(ctx, [&](const auto& exec) { count_keys(exec, input, mixed_key(), counts, options); });
+        with_executor(ctx, [&](const auto& exec) {
+          count_keys(exec, input, mixed_key(), counts, {options.strategy, options.dropped, {options.accumulate}});
+        });
       });
+}
+
+TEST_CASE("regular bins are a key functor, with NumPy's edges", "[primitives]") {
+  const regular_bins tenths(axis::regular(10, 0, 1));
+  CHECK(tenths(0.3) == 2);  // the edge is 3 x 0.1, which is a little more
+  CHECK(tenths(1) == 9);
+  CHECK(tenths(-1e-300) == no_bin);
+  CHECK(tenths(NAN) == no_bin);
+  CHECK_THROWS_SAYING(regular_bins(axis::regular(100, 1e15, 1e15 + 10)), argument_error, "8 ulps");
+}
+
+TEST_CASE("groups must divide the samples and the bins", "[primitives]") {
+  const std::vector keys{0, 0, 3, 9};
+  std::vector<int> counts(4);
+  const auto count = [&](std::size_t groups) {
+    count_multi_pass(cpu_executor(context::cpu()), samples(keys), cuda::std::identity(), counts, {.groups = groups});
+  };
+  count(2);
+  CHECK(counts == std::vector{2, 0, 0, 1});
+  CHECK_THROWS_SAYING(count(3), argument_error, "do not make 3 equal groups");
 }
 
 TEST_CASE("columns must agree in length", "[primitives]") {

@@ -61,4 +61,14 @@ TEMPLATE_TEST_CASE("scatter by atomics takes sums and other operators", "[primit
   check_scatter<small_number>(ctx, minimum_of<int>(), 100, by_atomics);
 }
 
+TEMPLATE_TEST_CASE("the scatters with private or cached bins take sums and other operators", "[primitives][racecheck]",
+                   on_cpu, on_cuda) {
+  const context ctx = TestType::make();
+  const auto privatized = [](const auto&... arguments) { scatter_privatized(arguments...); };
+  const auto cached = [](const auto&... arguments) { scatter_by_cached_atomics(arguments...); };
+  check_scatter<small_number>(ctx, sum_of<double>(), 0.5, privatized);
+  check_scatter<small_number>(ctx, minimum_of<int>(), 100, privatized);
+  check_scatter<small_number>(ctx, minimum_of<int>(), 100, cached);
+}
+
 }  // namespace heddle::test

@@ -17,6 +17,17 @@ HEDDLE_HOST_DEVICE constexpr T round_up(T value, std::type_identity_t<T> multipl
   return ceil_div(value, multiple) * multiple;
 }
 
+/// A product that no compiler fuses with a later sum, so that every machine rounds it alike.
+HEDDLE_HOST_DEVICE inline double rounded_product(double a, double b) {
+#if defined(__CUDA_ARCH__)
+  return __dmul_rn(a, b);
+#elif defined(__FP_FAST_FMA) || defined(__FMA__) || defined(__ARM_FEATURE_FMA)
+  return __builtin_fma(a, b, 0.0);
+#else
+  return a * b;
+#endif
+}
+
 /// The least index in [first, last) where `reached` holds, or `last`. Once true, `reached` must stay true.
 HEDDLE_CALLS_EITHER_SIDE
 template <class Index, class Predicate>

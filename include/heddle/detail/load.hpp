@@ -8,6 +8,7 @@ namespace heddle::detail {
 
 /// Reads an item. On a GPU, a `Streamed` one is taken to be needed once, and does not push other data out of the
 /// caches.
+HEDDLE_CALLS_EITHER_SIDE
 template <bool Streamed, class Iterator, class Index>
 HEDDLE_HOST_DEVICE auto load(const Iterator& items, Index index) {
 #if defined(__CUDA_ARCH__)

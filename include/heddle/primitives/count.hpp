@@ -1,7 +1,8 @@
 // The counting primitives: `counts[k]` becomes the number of samples whose key is k.
 //
-//   count_by_sort, count_by_global_atomics, count_multi_pass, count_privatized (exec, samples, key, counts)
-//   count_keys(exec, samples, key, counts, options)     any of them, by default the fastest
+//   count_by_sort, count_by_global_atomics, count_multi_pass, count_privatized,
+//   count_by_partition(exec, samples, key, counts[, mode])
+//   count_keys(exec, samples, key, counts[, options])     any of them, by default the fastest
 //
 // `key` takes one argument per column of `samples` and returns an integer; a key outside the bins drops its sample.
 // It may be called more than once on a sample, and must not throw.
@@ -10,6 +11,7 @@
 #include <heddle/count_span.hpp>
 #include <heddle/count_strategy.hpp>
 #include <heddle/primitives/cpu/count_by_global_atomics.hpp>
+#include <heddle/primitives/cpu/count_by_partition.hpp>
 #include <heddle/primitives/cpu/count_by_sort.hpp>
 #include <heddle/primitives/cpu/count_multi_pass.hpp>
 #include <heddle/primitives/cpu/count_privatized.hpp>
@@ -18,6 +20,7 @@
 
 #ifdef __CUDACC__
 #include <heddle/primitives/cuda/count_by_global_atomics.cuh>
+#include <heddle/primitives/cuda/count_by_partition.cuh>
 #include <heddle/primitives/cuda/count_by_sort.cuh>
 #include <heddle/primitives/cuda/count_multi_pass.cuh>
 #include <heddle/primitives/cuda/count_privatized.cuh>
@@ -28,21 +31,23 @@ namespace heddle {
 template <class Executor, class Samples, class Key>
 void count_keys(const Executor& exec, const Samples& samples, Key key, count_span counts,
                 const count_options& options = {}) {
+  const context& ctx = exec.context();
+  const count_mode mode = options.mode;
   const count_strategy strategy = options.strategy == count_strategy::automatic
-                                      ? choose_count_strategy(exec.context().hardware(), samples.size, counts.size())
+                                      ? choose_count_strategy(ctx.hardware(), samples.size, counts.size(), mode.groups)
                                       : options.strategy;
-  if (options.dropped != nullptr) {
-    exec.context().require_reachable("dropped", options.dropped, sizeof(*options.dropped));
-    detail::require_disjoint({"dropped", options.dropped, sizeof(*options.dropped)}, detail::bytes_of(counts));
-  }
+  if (options.dropped != nullptr && mode.accumulate)
+    detail::check_count(ctx, samples, counts, mode);  // they are read next
+  detail::dropped_tally dropped(ctx, counts, options);
   switch (strategy) {
-    case count_strategy::sort: count_by_sort(exec, samples, key, counts); break;
-    case count_strategy::global_atomics: count_by_global_atomics(exec, samples, key, counts); break;
-    case count_strategy::multi_pass: count_multi_pass(exec, samples, key, counts); break;
-    case count_strategy::privatized: count_privatized(exec, samples, key, counts); break;
+    case count_strategy::sort: count_by_sort(exec, samples, key, counts, mode); break;
+    case count_strategy::global_atomics: count_by_global_atomics(exec, samples, key, counts, mode); break;
+    case count_strategy::multi_pass: count_multi_pass(exec, samples, key, counts, mode); break;
+    case count_strategy::privatized: count_privatized(exec, samples, key, counts, mode); break;
+    case count_strategy::partition: count_by_partition(exec, samples, key, counts, mode); break;
     default: throw argument_error("no strategy has the number ", static_cast<int>(strategy));
   }
-  if (options.dropped != nullptr) detail::store_dropped(exec.context(), samples.size, counts, options.dropped);
+  dropped.finish(samples.size);
 }
 
 }  // namespace heddle

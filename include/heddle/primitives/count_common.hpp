@@ -6,6 +6,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include <heddle/buffer.hpp>
 #include <heddle/context.hpp>
 #include <heddle/count_span.hpp>
 #include <heddle/count_strategy.hpp>
@@ -20,13 +21,25 @@ inline named_bytes bytes_of(count_span counts) {
   return {"counts", counts.address(), counts.size_bytes()};
 }
 
+inline void check_dropped(const context& ctx, const std::uint64_t* dropped, const named_bytes& output) {
+  ctx.require_reachable("dropped", dropped, sizeof(*dropped));
+  require_disjoint({"dropped", dropped, sizeof(*dropped)}, output);
+}
+
 /// Checks the arguments of a count, and says whether there is anything to write.
 template <class Samples>
-bool check_count(const context& ctx, const Samples& samples, count_span counts) {
+bool check_count(const context& ctx, const Samples& samples, count_span counts, count_mode mode) {
   if (counts.size() > max_bins) throw argument_error("counts has ", counts.size(), " bins; the limit is ", max_bins);
-  if (samples.size > counts.max_count()) {
-    throw argument_error("counts holds at most ", counts.max_count(), " a bin, but there are ", samples.size,
-                         " samples; use 64-bit counts");
+  if (mode.accumulate && counts.max_count() <= UINT32_MAX) {
+    throw argument_error("counts that accumulate could wrap at 32 bits; use 64-bit counts");
+  }
+  if (mode.groups == 0 || samples.size % mode.groups != 0 || counts.size() % mode.groups != 0) {
+    throw argument_error(samples.size, " samples and ", counts.size(), " bins do not make ", mode.groups,
+                         " equal groups");
+  }
+  if (samples.size / mode.groups > counts.max_count()) {
+    throw argument_error("counts holds at most ", counts.max_count(), " a bin, but there are ",
+                         samples.size / mode.groups, " samples; use 64-bit counts");
   }
   check_memory(ctx, samples, bytes_of(counts));
   return counts.size() != 0;
@@ -42,8 +55,8 @@ inline std::size_t passes_needed(count_strategy strategy, std::size_t bins, std:
   return passes;
 }
 
-inline void clear(const context& ctx, count_span counts) {
-  ctx.fill_bytes(counts.address(), 0, counts.size_bytes());
+inline void clear_unless_accumulating(const context& ctx, count_span counts, count_mode mode) {
+  if (!mode.accumulate) ctx.fill_bytes(counts.address(), 0, counts.size_bytes());
 }
 
 /// Calls `visit` with a zero of the narrowest type that the keys of `bins` bins are sorted as.
@@ -60,7 +73,19 @@ void with_sort_key(std::size_t bins, Visitor visit) {
 void add_sorted_runs(const context& ctx, span<std::uint16_t> keys, count_span counts);
 void add_sorted_runs(const context& ctx, span<std::uint32_t> keys, count_span counts);
 
-/// Stores `samples` less the sum of `counts`. Deriving it keeps it out of every hot loop.
-void store_dropped(const context& ctx, std::size_t samples, count_span counts, std::uint64_t* dropped);
+/// Derives the number of dropped samples from the sum of the counts, which keeps it out of every hot loop. It is made
+/// before counting, and finished after.
+class dropped_tally {
+ public:
+  dropped_tally(const context& ctx, count_span counts, const count_options& options);
+
+  void finish(std::size_t samples);
+
+ private:
+  context context_;
+  count_span counts_;
+  std::uint64_t* dropped_;
+  buffer<std::uint64_t> before_and_after_;  ///< Empty unless the counts accumulate.
+};
 
 }  // namespace heddle::detail

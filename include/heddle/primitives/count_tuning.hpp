@@ -27,6 +27,9 @@ constexpr int batch_size(std::size_t bytes_per_sample) {
   return static_cast<int>(std::clamp<std::size_t>(std::bit_floor(32 / bytes_per_sample), 2, 16));
 }
 
+/// The same where a column computes its items, which have to repay each step's set-up.
+inline constexpr int computed_batch = 16;
+
 /// Keys per step on the CPU: they stay in L1 between being computed, with SIMD, and being counted.
 inline constexpr std::size_t cpu_batch = 64;
 inline constexpr std::size_t cpu_prefetch_bytes = 1024;

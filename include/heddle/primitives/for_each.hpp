@@ -22,7 +22,8 @@ namespace detail {
 inline constexpr unsigned for_each_threads = 256;
 
 template <class Body>
-__global__ void __launch_bounds__(for_each_threads) for_each_kernel(std::size_t count, Body body) {
+__global__ void __launch_bounds__(for_each_threads)
+    for_each_kernel(std::size_t count, const __grid_constant__ Body body) {
   const std::size_t stride = std::size_t{gridDim.x} * for_each_threads;
   for (std::size_t i = std::size_t{blockIdx.x} * for_each_threads + threadIdx.x; i < count; i += stride) body(i);
 }

@@ -1,6 +1,8 @@
 // An associative operator with its identity, and the common ones.
 #pragma once
 
+#include <type_traits>
+
 #include <cuda/std/functional>
 #include <cuda/std/limits>
 
@@ -18,6 +20,35 @@ struct reduction {
 
 template <class T, class Operator>
 reduction(T, Operator) -> reduction<T, Operator>;
+
+namespace detail {
+
+template <class T>
+struct term_type {
+  using type = T;
+};
+
+template <class T>
+  requires requires { typename T::term; }
+struct term_type<T> {
+  using type = typename T::term;
+};
+
+}  // namespace detail
+
+/// What a scatter holds of a value until it is first combined. That is `T`, unless `T` names a smaller `term` that it
+/// is made from; a default term must then make the identity.
+template <class T>
+using term_of = typename detail::term_type<T>::type;
+
+template <class T, class Operator>
+term_of<T> identity_term([[maybe_unused]] const reduction<T, Operator>& reduce) {
+  if constexpr (std::is_same_v<term_of<T>, T>) {
+    return reduce.identity;
+  } else {
+    return {};
+  }
+}
 
 struct lesser {
   template <class T>

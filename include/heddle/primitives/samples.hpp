@@ -15,31 +15,39 @@
 
 #include <heddle/context.hpp>
 #include <heddle/detail/host_device.hpp>
+#include <heddle/detail/load.hpp>
 #include <heddle/error.hpp>
 #include <heddle/view.hpp>
 
 namespace heddle {
+
+/// A column whose items are cheaper to compute many at a time. Besides being a random-access iterator, it has
+/// `read<Stride>(first, offset, last_offset, items)`, which sets each `items[i]` to the column's item at
+/// `first + min(offset + i * Stride, last_offset)`.
+template <class Column>
+concept batched_column = Column::is_batched;
 
 /// A functor over samples takes one argument per column. Columns are kept apart, not zipped, so that each one that is a
 /// pointer can be read 16 bytes at a time.
 template <class... Iterators>
 struct sample_columns {
   static constexpr std::size_t bytes_per_sample = (sizeof(cuda::std::iter_value_t<Iterators>) + ...);
+  static constexpr bool has_batched_column = (batched_column<Iterators> || ...);
 
   std::size_t size;
   cuda::std::tuple<Iterators...> columns;
 
-  /// Calls `functor` on one sample.
+  /// Calls `functor` on one sample. `Streamed` suits a reader that takes whole cache lines at a time.
   HEDDLE_CALLS_EITHER_SIDE
-  template <class Functor>
-  HEDDLE_HOST_DEVICE auto apply(const Functor& functor, std::size_t index) const {
-    return apply(functor, static_cast<std::ptrdiff_t>(index), std::index_sequence_for<Iterators...>());
+  template <bool Streamed = false, class Functor, class Index>
+  HEDDLE_HOST_DEVICE auto apply(const Functor& functor, Index index) const {
+    return apply<Streamed>(functor, index, std::index_sequence_for<Iterators...>());
   }
 
   HEDDLE_CALLS_EITHER_SIDE
-  template <class Functor, std::size_t... Column>
-  HEDDLE_HOST_DEVICE auto apply(const Functor& functor, std::ptrdiff_t index, std::index_sequence<Column...>) const {
-    return functor(cuda::std::get<Column>(columns)[index]...);
+  template <bool Streamed, class Functor, class Index, std::size_t... Column>
+  HEDDLE_HOST_DEVICE auto apply(const Functor& functor, Index index, std::index_sequence<Column...>) const {
+    return functor(detail::load<Streamed>(cuda::std::get<Column>(columns), index)...);
   }
 
   sample_columns subrange(std::size_t first, std::size_t count) const {
@@ -73,14 +81,17 @@ void for_each_array(const Samples& samples, Visitor visit) {
   cuda::std::apply([&](const auto&... column) { (visit_column(column), ...); }, samples.columns);
 }
 
+template <class... Iterators>
+void check_memory(const context& ctx, const sample_columns<Iterators...>& samples) {
+  for_each_array(samples, [&](const named_bytes& input) { ctx.require_reachable(input.name, input.data, input.size); });
+}
+
 /// Checks that the back end can reach the columns and the output, and that the output overlaps no column.
 template <class Samples>
 void check_memory(const context& ctx, const Samples& samples, const named_bytes& output) {
   ctx.require_reachable(output.name, output.data, output.size);
-  for_each_array(samples, [&](const named_bytes& input) {
-    ctx.require_reachable(input.name, input.data, input.size);
-    require_disjoint(input, output);
-  });
+  check_memory(ctx, samples);
+  for_each_array(samples, [&](const named_bytes& input) { require_disjoint(input, output); });
 }
 
 /// Calls `visit` on consecutive pieces of at most `most` samples; on one empty piece if there are no samples.

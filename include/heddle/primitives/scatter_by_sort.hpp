@@ -8,84 +8,66 @@
 
 #include <heddle/primitives/for_each.hpp>
 #include <heddle/primitives/samples.hpp>
+#include <heddle/primitives/scatter_common.hpp>
 #include <heddle/primitives/segmented_reduce.hpp>
 #include <heddle/primitives/sort_pairs.hpp>
 
 namespace heddle {
-
-/// The default start of a scatter: the bins keep what they hold.
-struct keep_bins {};
 
 namespace detail {
 
 /// Samples per sort, which bounds its scratch.
 inline constexpr std::size_t scatter_chunk = std::size_t{1} << 26;
 
-template <class Samples, class T>
-void check_scatter(const context& ctx, const Samples& samples, span<T> bins) {
-  if (bins.size() > INT32_MAX) throw argument_error("there are ", bins.size(), " bins; the limit is ", INT32_MAX);
-  check_memory(ctx, samples, bytes_of("bins", bins));
-}
-
-template <class T, class Start>
-struct start_bin {
-  T* bins;
-  Start start;
-
-  HEDDLE_CALLS_EITHER_SIDE
-  HEDDLE_HOST_DEVICE void operator()(std::size_t bin) const { bins[bin] = start(bin); }
-};
-
-template <class Executor, class T, class Start>
-void prepare_bins([[maybe_unused]] const Executor& exec, [[maybe_unused]] span<T> bins, [[maybe_unused]] Start start) {
-  if constexpr (!std::is_same_v<Start, keep_bins>)
-    for_each_index(exec, bins.size(), start_bin<T, Start>{bins.data(), start});
-}
-
-/// What travels through the sort: a value's bits if they fit, or else the sample's index.
+/// What travels through the sort: a term's bits if they fit, or else the sample's index.
 template <class T, class Samples, class Value>
 struct sort_payload {
-  static constexpr bool holds_value = sizeof(T) <= sizeof(std::uint64_t);
-  using type = std::conditional_t<holds_value && (sizeof(T) > sizeof(std::uint32_t)), std::uint64_t, std::uint32_t>;
+  using term = term_of<T>;
+  static constexpr bool holds_term = sizeof(term) <= sizeof(std::uint64_t);
+  using type = std::conditional_t<holds_term && (sizeof(term) > sizeof(std::uint32_t)), std::uint64_t, std::uint32_t>;
+  static constexpr type no_index = UINT32_MAX;
 
   Samples samples;
   Value value;
-  T identity;
+  term identity;
   type* payloads;
 
-  HEDDLE_HOST_DEVICE void pack(std::size_t index) const {
-    type payload = holds_value ? 0 : static_cast<type>(index);
-    if constexpr (holds_value) {
-      const T item = samples.apply(value, index);
-      memcpy(&payload, static_cast<const void*>(&item), sizeof(T));
+  HEDDLE_HOST_DEVICE void pack(std::size_t index, bool is_dropped) const {
+    type payload = 0;
+    if constexpr (holds_term) {
+      const term computed = samples.apply(value, index);
+      const term item = is_dropped ? identity : computed;
+      memcpy(&payload, static_cast<const void*>(&item), sizeof(term));
+    } else {
+      payload = is_dropped ? no_index : static_cast<type>(index);
     }
     payloads[index] = payload;
   }
 
   HEDDLE_HOST_DEVICE T operator()(std::uint32_t position) const {
     const type payload = payloads[position];
-    T item = identity;
-    if constexpr (holds_value) {
-      memcpy(static_cast<void*>(&item), &payload, sizeof(T));
-    } else {
+    term item = identity;
+    if constexpr (holds_term) {
+      memcpy(static_cast<void*>(&item), &payload, sizeof(term));
+    } else if (payload != no_index) {
       item = samples.apply(value, payload);
     }
-    return item;
+    return T(item);
   }
 };
 
-/// A dropped sample gets the key after the last bin.
+/// A key of their own for dropped samples could cost the sort another pass. They join the last bin, as the identity.
 template <class Payload, class Key>
 struct pack_pair {
   Payload payload;
   Key key;
-  std::uint32_t bins;
+  std::uint32_t last_bin;
   std::uint32_t* keys;
 
   HEDDLE_HOST_DEVICE void operator()(std::size_t index) const {
     const std::uint32_t bin = narrow_key(payload.samples.apply(key, index));
-    payload.pack(index);
-    keys[index] = bin < bins ? bin : bins;
+    payload.pack(index, bin > last_bin);
+    keys[index] = bin < last_bin ? bin : last_bin;
   }
 };
 
@@ -107,9 +89,7 @@ struct combine_into {
   Operator combine;
 
   HEDDLE_CALLS_EITHER_SIDE
-  HEDDLE_HOST_DEVICE void operator()(std::size_t bin, const T& value) const {
-    if (bin < bins.size()) bins[bin] = combine(bins[bin], value);
-  }
+  HEDDLE_HOST_DEVICE void operator()(std::size_t bin, const T& value) const { bins[bin] = combine(bins[bin], value); }
 };
 
 }  // namespace detail
@@ -123,13 +103,13 @@ void scatter_by_sort(const Executor& exec, const Samples& samples, Key key, Valu
   check_scatter(ctx, samples, bins);
   prepare_bins<Executor, T>(exec, bins, start);
   if (samples.size == 0 || bins.empty()) return;
-  const auto runs = static_cast<std::uint32_t>(bins.size() + 1);
+  const auto runs = static_cast<std::uint32_t>(bins.size());
 
   for_each_chunk(samples, scatter_chunk, [&](const Samples& chunk) {
     const auto size = static_cast<std::uint32_t>(chunk.size);
     buffer<std::uint32_t> keys(ctx, size);
     buffer<typename payload_type::type> payloads(ctx, size);
-    const auto payload = [&] { return payload_type{chunk, value, reduce.identity, payloads.data()}; };
+    const auto payload = [&] { return payload_type{chunk, value, identity_term(reduce), payloads.data()}; };
     for_each_index(exec, size, pack_pair<payload_type, Key>{payload(), key, runs - 1, keys.data()});
     sort_pairs(ctx, keys, payloads, bits_for(runs));
 

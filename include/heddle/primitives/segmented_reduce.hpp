@@ -15,7 +15,6 @@
 #include <cstddef>
 #include <utility>
 
-#include <heddle/detail/load.hpp>
 #include <heddle/primitives/cpu/segmented_reduce.hpp>
 #include <heddle/primitives/executor.hpp>
 #include <heddle/primitives/reduction.hpp>
@@ -29,21 +28,14 @@
 namespace heddle {
 namespace detail {
 
-/// `Streamed` suits a reader that takes whole cache lines at a time.
 template <class Samples, class Transform, bool Streamed>
 struct transform_columns {
   Samples samples;
   Transform transform;
 
-  HEDDLE_CALLS_EITHER_SIDE
-  template <class Index, std::size_t... Column>
-  HEDDLE_HOST_DEVICE auto call(Index item, std::index_sequence<Column...>) const {
-    return transform(load<Streamed>(cuda::std::get<Column>(samples.columns), item)...);
-  }
-
   template <class Index>
   HEDDLE_HOST_DEVICE auto operator()(Index item) const {
-    return call(item, std::make_index_sequence<cuda::std::tuple_size_v<decltype(samples.columns)>>());
+    return samples.template apply<Streamed>(transform, item);
   }
 };
 
@@ -53,7 +45,7 @@ transform_columns<Samples, Transform, Streamed> by_index(const context& ctx, con
   if (std::cmp_not_equal(items.size, list.items)) {
     throw argument_error("there are ", items.size, " samples but the segments have ", list.items, " items");
   }
-  check_memory(ctx, items, {"output", nullptr, 0});
+  check_memory(ctx, items);
   return {items, transform};
 }
 

@@ -51,6 +51,19 @@ struct wide_layout {
   HEDDLE_HOST_DEVICE static constexpr std::uint32_t words(bin_slice slice) { return round_up(slice.all_slots(), 4); }
 };
 
+/// How `multi_pass` deals out its work. A row of the grid counts one slice of the bins of a bundle of groups, and the
+/// blocks of a row share that bundle's samples.
+struct pass_grid {
+  std::size_t shares;
+  std::size_t passes;  ///< Slices per bundle.
+  std::size_t bundle_groups;
+  std::size_t bundles;
+};
+
+/// A block takes `tile` samples a step, and holds at most `capacity` bins.
+pass_grid plan_passes(std::size_t samples, std::size_t bins, std::size_t groups, std::size_t multiprocessors,
+                      std::size_t capacity, std::size_t tile);
+
 /// Two 16-bit counters per word, then the copies of hot counters, their tags, and the list of carries. Offsets are
 /// words.
 struct packed_layout {

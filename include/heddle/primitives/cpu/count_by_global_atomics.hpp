@@ -12,10 +12,11 @@
 namespace heddle {
 
 template <class Samples, class Key>
-void count_by_global_atomics(const cpu_executor& exec, const Samples& samples, Key key, count_span counts) {
+void count_by_global_atomics(const cpu_executor& exec, const Samples& samples, Key key, count_span counts,
+                             count_mode mode = {}) {
   using namespace detail;
-  if (!check_count(exec.context(), samples, counts)) return;
-  clear(exec.context(), counts);
+  if (!check_count(exec.context(), samples, counts, mode)) return;
+  clear_unless_accumulating(exec.context(), counts, mode);
   const std::size_t parts = exec.threads_for(samples.size);
   exec.run_tasks(parts, [&](std::size_t part) {
     for_each_batch(samples, part, parts, key, [&](std::size_t, const key_batch& keys) {

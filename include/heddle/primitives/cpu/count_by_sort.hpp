@@ -32,10 +32,10 @@ void pack_keys(const cpu_executor& exec, const Samples& samples, const Key& key,
 }  // namespace detail
 
 template <class Samples, class Key>
-void count_by_sort(const cpu_executor& exec, const Samples& samples, Key key, count_span counts) {
+void count_by_sort(const cpu_executor& exec, const Samples& samples, Key key, count_span counts, count_mode mode = {}) {
   using namespace detail;
-  if (!check_count(exec.context(), samples, counts)) return;
-  clear(exec.context(), counts);
+  if (!check_count(exec.context(), samples, counts, mode)) return;
+  clear_unless_accumulating(exec.context(), counts, mode);
   with_sort_key(counts.size(), [&]<class Packed>(Packed) {
     for_each_chunk(samples, count_tuning::sort_chunk, [&](const Samples& chunk) {
       buffer<Packed> keys(exec.context(), round_up(chunk.size, count_tuning::cpu_batch));

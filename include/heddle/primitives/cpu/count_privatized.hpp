@@ -5,7 +5,6 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 #include <vector>
 
 #include <heddle/primitives/count_common.hpp>
@@ -88,12 +87,11 @@ class private_counters {
 }  // namespace detail
 
 template <class Samples, class Key>
-void count_privatized(const cpu_executor& exec, const Samples& samples, Key key, count_span counts) {
+void count_privatized(const cpu_executor& exec, const Samples& samples, Key key, count_span counts,
+                      count_mode mode = {}) {
   using namespace detail;
-  if (!check_count(exec.context(), samples, counts)) return;
-  // A copy of the bins has to earn its clearing and merging, which also keeps scratch near the size of the job.
-  const std::size_t copies =
-      std::clamp<std::size_t>(2 * samples.size / counts.size(), 1, exec.threads_for(samples.size));
+  if (!check_count(exec.context(), samples, counts, mode)) return;
+  const std::size_t copies = exec.copies_for(samples.size, counts.size());
   // Threads take pieces as they go, so that a slow core does not hold up the rest; none takes over twice its share.
   constexpr std::size_t fair_pieces = 16;
   const std::size_t pieces = copies * fair_pieces;
@@ -102,7 +100,7 @@ void count_privatized(const cpu_executor& exec, const Samples& samples, Key key,
   buffer<std::uint32_t> scratch(exec.context(), copies * stride);
   std::vector<private_counters> counted(copies);
 
-  bool is_first = true;
+  bool overwrite = !mode.accumulate;
   for_each_chunk(samples, count_tuning::chunk, [&](const Samples& chunk) {
     std::atomic<std::size_t> next_piece = 0;
     exec.run_tasks(copies, [&](std::size_t copy) {
@@ -115,13 +113,13 @@ void count_privatized(const cpu_executor& exec, const Samples& samples, Key key,
       }
       counted[copy] = counters;
     });
-    const bool overwrite = std::exchange(is_first, false);
     exec.for_each_range(counts.size(), [&](index_range share) {
       counts.visit([&](auto* bins) {
         if (overwrite) std::fill_n(bins + share.first, share.size, 0);
         for (const private_counters& counters : counted) counters.merge_into(bins, share);
       });
     });
+    overwrite = false;
   });
 }
 

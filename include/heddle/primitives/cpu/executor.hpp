@@ -49,6 +49,12 @@ class cpu_executor {
     return items < least_parallel_items ? 1 : std::min(items / least_items_per_thread, threads());
   }
 
+  /// How many threads should have a private copy of the bins. A copy has to earn its clearing and merging, which also
+  /// keeps scratch near the size of the job.
+  std::size_t copies_for(std::size_t samples, std::size_t bins) const {
+    return std::clamp<std::size_t>(2 * samples / bins, 1, threads_for(samples));
+  }
+
   /// Calls `task(i)` for each i below `tasks`, in parallel. `task` must not throw.
   template <class Task>
   void run_tasks(std::size_t tasks, Task task) const {

@@ -13,7 +13,7 @@ namespace detail {
 
 template <class Samples, class Key>
 __global__ void __launch_bounds__(count_tuning::stream_threads)
-    global_atomics_kernel(Samples samples, Key key, count_span counts) {
+    global_atomics_kernel(const __grid_constant__ Samples samples, Key key, count_span counts) {
   key_stream(samples).for_each_batch(key, [&](std::uint32_t, const auto& keys) {
 #pragma unroll
     for (const std::uint32_t bin : keys) {
@@ -25,10 +25,11 @@ __global__ void __launch_bounds__(count_tuning::stream_threads)
 }  // namespace detail
 
 template <class Samples, class Key>
-void count_by_global_atomics(const cuda_executor& exec, const Samples& samples, Key key, count_span counts) {
+void count_by_global_atomics(const cuda_executor& exec, const Samples& samples, Key key, count_span counts,
+                             count_mode mode = {}) {
   using namespace detail;
-  if (!check_count(exec.context(), samples, counts)) return;
-  clear(exec.context(), counts);
+  if (!check_count(exec.context(), samples, counts, mode)) return;
+  clear_unless_accumulating(exec.context(), counts, mode);
   for_each_chunk(samples, count_tuning::chunk, [&](const Samples& chunk) {
     constexpr unsigned threads = count_tuning::stream_threads;
     exec.launch(global_atomics_kernel<Samples, Key>, {exec.blocks_for(tiles_of(chunk, threads)), threads}, chunk, key,

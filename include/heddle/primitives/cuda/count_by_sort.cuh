@@ -17,7 +17,7 @@ namespace detail {
 /// its count here.
 template <class Samples, class Key, class Packed>
 __global__ void __launch_bounds__(count_tuning::stream_threads)
-    pack_keys_kernel(Samples samples, Key key, Packed* packed, count_span counts) {
+    pack_keys_kernel(const __grid_constant__ Samples samples, Key key, Packed* packed, count_span counts) {
   constexpr int batch_size = batch_size_of<Samples>;
   struct alignas(batch_size * sizeof(Packed)) packed_batch {
     Packed keys[batch_size];
@@ -42,10 +42,11 @@ __global__ void __launch_bounds__(count_tuning::stream_threads)
 }  // namespace detail
 
 template <class Samples, class Key>
-void count_by_sort(const cuda_executor& exec, const Samples& samples, Key key, count_span counts) {
+void count_by_sort(const cuda_executor& exec, const Samples& samples, Key key, count_span counts,
+                   count_mode mode = {}) {
   using namespace detail;
-  if (!check_count(exec.context(), samples, counts)) return;
-  clear(exec.context(), counts);
+  if (!check_count(exec.context(), samples, counts, mode)) return;
+  clear_unless_accumulating(exec.context(), counts, mode);
   with_sort_key(counts.size(), [&]<class Packed>(Packed) {
     for_each_chunk(samples, count_tuning::sort_chunk, [&](const Samples& chunk) {
       constexpr unsigned threads = count_tuning::stream_threads;

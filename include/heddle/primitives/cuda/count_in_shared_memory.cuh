@@ -21,16 +21,17 @@ __device__ inline void clear_shared(std::uint32_t* shared, std::uint32_t words) 
 }
 
 /// `Counters` is built by a whole block, and then has `add(keys)` for a warp and `merge_into(counts)` for the grid.
-/// The bins in `to_clear` are zeroed before anything is merged.
+/// Its plan says which samples the block shares with its row of the grid. The bins in `to_clear` are zeroed before
+/// anything is merged; if there are any, the launch is cooperative.
 template <class Counters, class Samples, class Key>
 __global__ void __launch_bounds__(count_tuning::block_threads, 1)
-    count_in_shared_memory(Samples samples, Key key, typename Counters::plan plan, count_span counts,
-                           index_range to_clear) {
+    count_in_shared_memory(const __grid_constant__ Samples samples, Key key, typename Counters::plan plan,
+                           count_span counts, index_range to_clear) {
   extern __shared__ uint4 shared_memory[];
   const auto grid = cooperative_groups::this_grid();
 
   // Start the loads, and clear while they are in flight.
-  key_stream keys(samples);
+  key_stream keys(samples, plan.share_of(samples.size));
   counts.visit([&](auto* bins) {
     const auto end = static_cast<std::uint32_t>(to_clear.last());
     const auto threads = static_cast<std::uint32_t>(grid.num_threads());
@@ -40,7 +41,7 @@ __global__ void __launch_bounds__(count_tuning::block_threads, 1)
   Counters counters(reinterpret_cast<std::uint32_t*>(shared_memory), plan);
 
   // Counting needs only this block's counters to be clear, so the wait for the others comes last.
-  grid_barrier cleared;
+  grid_barrier cleared(to_clear.size != 0);
   keys.for_each_batch(key, [&](std::uint32_t, const auto& batch) { counters.add(batch); });
   cleared.wait();
 

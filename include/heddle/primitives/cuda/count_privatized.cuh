@@ -16,17 +16,19 @@
 namespace heddle {
 
 template <class Samples, class Key>
-void count_privatized(const cuda_executor& exec, const Samples& samples, Key key, count_span counts) {
+void count_privatized(const cuda_executor& exec, const Samples& samples, Key key, count_span counts,
+                      count_mode mode = {}) {
   using namespace detail;
-  if (!check_count(exec.context(), samples, counts)) return;
+  if (!check_count(exec.context(), samples, counts, mode)) return;
   const std::size_t passes =
       passes_needed(count_strategy::privatized, counts.size(), packed_layout::capacity(exec.shared_memory()));
   const unsigned blocks = std::min(exec.multiprocessors(), unsigned{packed_merge::max_blocks});
   const std::size_t most_samples = std::min(count_tuning::chunk, std::size_t{blocks} * packed_layout::max_samples);
 
   for (std::size_t pass = 0; pass < passes; ++pass) {
-    index_range to_clear = even_share(counts.size(), pass, passes);
-    const packed_layout layout{{static_cast<std::uint32_t>(to_clear.first), static_cast<std::uint32_t>(to_clear.size)},
+    const index_range bins = even_share(counts.size(), pass, passes);
+    index_range to_clear = mode.accumulate ? index_range{} : bins;
+    const packed_layout layout{{static_cast<std::uint32_t>(bins.first), static_cast<std::uint32_t>(bins.size)},
                                packed_layout::hot_counters_for(exec.shared_memory())};
     const std::size_t shared_bytes = std::max(layout.words() * sizeof(std::uint32_t), packed_merge::shared_bytes);
     buffer<uint4> merge_scratch(exec.context(), packed_merge::scratch_size(layout, blocks));

@@ -10,9 +10,10 @@ namespace heddle::detail {
 /// hides the microsecond that it takes. A lone block does not pay it.
 class grid_barrier {
  public:
-  /// Arrives.
-  __device__ grid_barrier() {
-    if (is_lone_block()) {
+  /// Arrives. Unless `across_grid`, it is only the block's barrier, and the launch need not be cooperative.
+  __device__ explicit grid_barrier(bool across_grid = true)
+      : is_local_(!across_grid || gridDim.x * gridDim.y * gridDim.z == 1) {
+    if (is_local_) {
       __syncthreads();
     } else {
       token_ = cooperative_groups::this_grid().barrier_arrive();
@@ -20,7 +21,7 @@ class grid_barrier {
   }
 
   __device__ void wait() {
-    if (is_lone_block()) {
+    if (is_local_) {
       __syncthreads();
     } else {
       cooperative_groups::this_grid().barrier_wait(std::move(token_));  // NOLINT(performance-move-const-arg)
@@ -28,8 +29,7 @@ class grid_barrier {
   }
 
  private:
-  __device__ static bool is_lone_block() { return gridDim.x * gridDim.y == 1; }
-
+  bool is_local_;
   cooperative_groups::grid_group::arrival_token token_{};
 };
 

@@ -24,6 +24,8 @@ class packed_counters {
   struct plan {
     packed_layout layout;
     uint4* merge_scratch;
+
+    __device__ static index_range share_of(std::size_t samples) { return {0, samples}; }
   };
 
   __device__ packed_counters(std::uint32_t* shared, const plan& launch)

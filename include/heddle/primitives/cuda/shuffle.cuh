@@ -48,4 +48,30 @@ __device__ __forceinline__ unsigned distance_to_marked(std::uint32_t marked) {
   return __clz(static_cast<int>((marked | 1) << (warp_size - 1 - lane_index())));
 }
 
+/// Combines the values of all lanes whose keys agree in their low `key_bits`, in a fixed order. The lowest such lane
+/// gets the result, and is the only one for which this returns true.
+template <class T, class Operator>
+__device__ __forceinline__ bool combine_equal_keys(std::uint32_t key, int key_bits, T& value, const Operator& combine) {
+  std::uint32_t peers = all_lanes;
+#pragma unroll 4
+  for (int bit = 0; bit < key_bits; ++bit) {
+    const bool is_set = (key >> bit & 1) != 0;
+    const std::uint32_t set_in = __ballot_sync(all_lanes, is_set);
+    peers &= is_set ? set_in : ~set_in;
+  }
+
+  // Pointer jumping along each list of peers.
+  const std::uint32_t above = peers & (~1U << lane_index());
+  int next = __ffs(static_cast<int>(above)) - 1;
+  while (__any_sync(all_lanes, next >= 0)) {
+    const T next_value = from_lane(value, next);
+    const int after_next = from_lane(next, next);
+    if (next >= 0) {
+      value = combine(value, next_value);
+      next = after_next;
+    }
+  }
+  return (peers ^ above) == 1U << lane_index();
+}
+
 }  // namespace heddle::detail

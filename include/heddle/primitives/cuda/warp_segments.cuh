@@ -2,8 +2,7 @@
 //
 // A tile is scanned in registers, restarting at each segment's end. Then a lane per segment picks up its result, so
 // that output is coalesced and an empty segment needs no special care. Operands keep their order, unless they
-// are numbers being summed, and there are no
-// atomics.
+// are numbers being summed, and there are no atomics.
 #pragma once
 
 #include <cstdint>

@@ -1,0 +1,161 @@
+// The two scatters that keep bins in shared memory. In both, a warp first combines the values of its equal keys.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include <heddle/primitives/cuda/atomic_add.cuh>
+#include <heddle/primitives/cuda/executor.cuh>
+#include <heddle/primitives/cuda/grid_barrier.cuh>
+#include <heddle/primitives/cuda/scatter_by_atomics.cuh>
+#include <heddle/primitives/cuda/shuffle.cuh>
+#include <heddle/primitives/cuda/tile_stream.cuh>
+#include <heddle/primitives/scatter_common.hpp>
+#include <heddle/primitives/sort_pairs.hpp>
+
+namespace heddle {
+namespace detail {
+
+inline constexpr unsigned shared_scatter_warps = 32;
+inline constexpr int shared_scatter_items = 8;
+inline constexpr std::size_t shared_scatter_tile = warp_size * shared_scatter_items;
+
+/// Strides the grid's warps over the samples, 32 at a time, and calls `visit(bin, total)` in one lane for each distinct
+/// bin among those.
+template <class T, class Operator, class Key, class Value, class Visitor, class... Iterators>
+__device__ __forceinline__ void for_each_distinct_bin(const sample_columns<Iterators...>& samples, const Key& key,
+                                                      const Value& value, const Operator& combine, std::uint32_t bins,
+                                                      Visitor visit) {
+  const int key_bits = 32 - __clz(static_cast<int>(bins));  // of the key after the last bin, which dropped samples get
+  const std::size_t stride = std::size_t{gridDim.x} * (blockDim.x / warp_size) * shared_scatter_tile;
+  const unsigned warp = from_lane(threadIdx.x / warp_size, 0) * gridDim.x + blockIdx.x;
+  for (std::size_t first = warp * shared_scatter_tile; first < samples.size; first += stride) {
+    tile_stream<shared_scatter_items, Iterators...> tile;
+    std::uint32_t keys[shared_scatter_items];
+    term_of<T> terms[shared_scatter_items];
+    tile.read(samples, first, samples.size);
+    tile.compute_keys(key, keys);
+    tile.compute(value, terms);
+#pragma unroll
+    for (int i = 0; i < shared_scatter_items; ++i) {
+      const std::uint32_t bin = min(keys[i], bins);
+      T total(terms[i]);
+      if (combine_equal_keys(bin, key_bits, total, combine) && bin < bins) visit(bin, total);
+      __syncwarp();
+    }
+  }
+}
+
+/// Each warp has all the bins to itself, so no atomic decides the order. `partial` has a row per bin, of each block's
+/// total.
+template <class Samples, class Key, class Value, class T, class Operator, class Start>
+__global__ void __launch_bounds__(shared_scatter_warps* warp_size, 1)
+    private_bins_kernel(const __grid_constant__ Samples samples, Key key, Value value, reduction<T, Operator> reduce,
+                        span<T> bins, Start start, T* partial) {
+  extern __shared__ uint4 shared_memory[];
+  const auto size = static_cast<std::uint32_t>(bins.size());
+  const unsigned warps = blockDim.x / warp_size;
+  const unsigned warp = threadIdx.x / warp_size;
+  T* const all = reinterpret_cast<T*>(shared_memory);
+  T* const own = all + warp * size;
+  start_bins(bins, start);
+  for (std::uint32_t bin = lane_index(); bin < size; bin += warp_size) own[bin] = reduce.identity;
+  __syncwarp();
+
+  for_each_distinct_bin<T>(samples, key, value, reduce.combine, size,
+                           [&](std::uint32_t bin, const T& total) { own[bin] = reduce.combine(own[bin], total); });
+  __syncthreads();
+
+  // Merge the block's warps, and then the grid's blocks.
+  for (std::uint32_t bin = threadIdx.x; bin < size; bin += blockDim.x) {
+    T total = all[bin];
+    for (unsigned other = 1; other < warps; ++other) total = reduce.combine(total, all[other * size + bin]);
+    partial[bin * gridDim.x + blockIdx.x] = total;
+  }
+  grid_barrier().wait();
+  const unsigned lanes = min(warp_size, 1U << (31 - __clz(static_cast<int>(ceil_div(gridDim.x, 4U)))));  // per bin
+  const std::uint32_t end = round_up(size * lanes, warp_size);
+  for (std::uint32_t place = blockIdx.x * blockDim.x + threadIdx.x; place < end; place += gridDim.x * blockDim.x) {
+    const std::uint32_t bin = min(place / lanes, size - 1);
+    const unsigned member = place % lanes;
+    T total = reduce.identity;
+#pragma unroll 8
+    for (unsigned block = member; block < gridDim.x; block += lanes) {
+      total = reduce.combine(total, partial[bin * gridDim.x + block]);
+    }
+    total = combine_lanes_below(total, member, reduce.combine, lanes);
+    if (member == lanes - 1 && place / lanes < size) bins[bin] = reduce.combine(bins[bin], total);
+  }
+}
+
+/// A block's cache is direct-mapped, and a slot goes to the first key that asks. A popular key is likely to be that
+/// one.
+template <class Samples, class Key, class Value, class T, class Operator, class Start>
+__global__ void __launch_bounds__(shared_scatter_warps* warp_size, 1)
+    cached_atomics_kernel(const __grid_constant__ Samples samples, Key key, Value value, reduction<T, Operator> reduce,
+                          span<T> bins, Start start, int slot_bits) {
+  extern __shared__ uint4 shared_memory[];
+  const std::uint32_t slots = 1U << slot_bits;
+  T* const totals = reinterpret_cast<T*>(shared_memory);
+  auto* const owners = reinterpret_cast<std::uint32_t*>(totals + slots);
+  start_bins(bins, start);
+  for (std::uint32_t slot = threadIdx.x; slot < slots; slot += blockDim.x) {
+    totals[slot] = reduce.identity;
+    owners[slot] = no_bin;
+  }
+  grid_barrier().wait();
+
+  for_each_distinct_bin<T>(samples, key, value, reduce.combine, bins.size(), [&](std::uint32_t bin, const T& total) {
+    const std::uint32_t slot = cache_slot(bin, slot_bits);
+    const std::uint32_t owner = atomicCAS(owners + slot, no_bin, bin);
+    if (owner == bin || owner == no_bin) {
+      atomic_combine(totals[slot], total, reduce.combine);
+    } else {
+      atomic_combine(bins[bin], total, reduce.combine);
+    }
+  });
+  __syncthreads();
+
+  for (std::uint32_t slot = threadIdx.x; slot < slots; slot += blockDim.x) {
+    if (owners[slot] != no_bin) atomic_combine(bins[owners[slot]], totals[slot], reduce.combine);
+  }
+}
+
+}  // namespace detail
+
+template <class Samples, class Key, class Value, class T, class Operator, class Start = keep_bins>
+void scatter_privatized(const cuda_executor& exec, const Samples& samples, Key key, Value value,
+                        reduction<T, Operator> reduce, array_ref<T> bins, Start start = {}) {
+  using namespace detail;
+  check_scatter(exec.context(), samples, bins);
+  if (bins.empty()) return;
+  if (bins.size_bytes() > exec.shared_memory()) {
+    throw unsupported_error("privatized holds at most ", exec.shared_memory() / sizeof(T), " bins of ", sizeof(T),
+                            " bytes, not ", bins.size());
+  }
+  const auto kernel = private_bins_kernel<Samples, Key, Value, T, Operator, Start>;
+  const launch_shape shape =
+      exec.spread_warps(kernel, samples.size / shared_scatter_tile + 1, shared_scatter_warps, bins.size_bytes());
+  buffer<T> partial(exec.context(), shape.blocks.x * bins.size());
+  exec.launch(kernel, shape, samples, key, value, reduce, span<T>(bins), start, partial.data());
+}
+
+template <class Samples, class Key, class Value, class T, class Operator, class Start = keep_bins>
+void scatter_by_cached_atomics(const cuda_executor& exec, const Samples& samples, Key key, Value value,
+                               reduction<T, Operator> reduce, array_ref<T> bins, Start start = {}) {
+  using namespace detail;
+  check_scatter(exec.context(), samples, bins);
+  if (bins.empty()) return;
+  const auto blocks = static_cast<unsigned>(std::min<std::size_t>(
+      std::max(samples.size, bins.size() / 16) / shared_scatter_tile + 1, exec.multiprocessors()));
+  constexpr std::size_t slot_bytes = sizeof(T) + sizeof(std::uint32_t);
+  const int slot_bits = std::min(bits_for(std::min(bins.size(), samples.size / blocks)),
+                                 static_cast<int>(std::bit_width(exec.shared_memory() / slot_bytes)) - 1);
+  exec.launch(cached_atomics_kernel<Samples, Key, Value, T, Operator, Start>,
+              {blocks, shared_scatter_warps * warp_size, slot_bytes << slot_bits, true}, samples, key, value, reduce,
+              span<T>(bins), start, slot_bits);
+}
+
+}  // namespace heddle

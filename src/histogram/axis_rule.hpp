@@ -1,0 +1,133 @@
+// What a sample's bin is on one axis. Every strategy on both back ends calls this.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include <heddle/axis.hpp>
+#include <heddle/count_strategy.hpp>
+#include <heddle/primitives/regular_bins.hpp>
+
+#include "histogram/tile_window.hpp"
+
+namespace heddle::detail {
+
+/// A regular axis on integers of up to 32 bits, where a multiplication and a shift give NumPy's bins.
+struct linear_bins {
+  std::uint32_t first;        ///< The bits of the least value in range. Offsets count from it, modulo 2^32.
+  std::uint32_t last_offset;  ///< Of the greatest value in range.
+  std::uint32_t type_top;     ///< The offset of the type's greatest value. Those past it are of values below the range.
+  std::uint32_t factor;
+  std::uint32_t addend;  ///< With `first` taken into account.
+  std::uint32_t shift;
+  bool covers_type;
+
+  static std::optional<linear_bins> fit(const axis& bins, element_type type);
+
+  /// The top of the range may come out as one past the last bin.
+  HEDDLE_HOST_DEVICE std::uint32_t bin_inside(std::uint32_t bits) const { return (bits * factor + addend) >> shift; }
+};
+
+/// A key is the sum of a term from each axis. It stops at `dropped_key`, which is past every bin.
+struct axis_terms {
+  static constexpr std::uint32_t dropped_key = max_bins;
+
+  std::uint32_t first_bin;
+  std::uint32_t stride;
+  std::uint32_t below;
+  std::uint32_t above;  ///< Also of NaN.
+
+  HEDDLE_HOST_DEVICE std::uint32_t inside(std::uint32_t bin) const { return first_bin + bin * stride; }
+
+  HEDDLE_HOST_DEVICE static void add(std::uint32_t& key, std::uint32_t term) {
+    key = key + term < dropped_key ? key + term : dropped_key;
+  }
+};
+
+struct axis_rule {
+  enum class method : std::uint8_t { linear, regular, search };
+
+  strided_array samples;
+  method how;
+  axis_terms terms;
+  std::uint32_t bins;
+  double low;
+  double high;
+  linear_bins linear;
+  regular_bins regular;
+  const double* edges;
+
+  template <int Stride, int Items>
+  HEDDLE_INLINE void add_terms(const tile_window<Stride, Items>& tile, std::uint32_t (&keys)[Items]) const {
+    const auto add_values = [&](auto value_of) {
+      how == method::regular ? add_regular(value_of, keys) : add_searched(value_of, keys);
+    };
+    if (samples.type.bytes == sizeof(std::uint64_t)) {
+      tile.with_wide_values(samples, add_values);
+      return;
+    }
+    std::uint32_t bits[Items];
+    tile.load(samples, bits);
+    if (how != method::linear) {
+      tile.with_values(samples.type, bits, add_values);
+    } else if (linear.covers_type) {
+      add_linear<false>(bits, keys);
+    } else {
+      add_linear<true>(bits, keys);
+    }
+  }
+
+ private:
+  /// Without branches, so that the CPU's loops vectorise.
+  HEDDLE_HOST_DEVICE std::uint32_t term_of(double x, std::uint32_t bin_if_inside) const {
+    const std::uint32_t inside = terms.inside(bin_if_inside);
+    const std::uint32_t below = terms.below;
+    const std::uint32_t above = terms.above;
+    const std::uint32_t unless_below = x <= high ? inside : above;
+    return x < low ? below : unless_below;
+  }
+
+  template <bool Checked, int Items>
+  HEDDLE_INLINE void add_linear(const std::uint32_t (&bits)[Items], std::uint32_t (&keys)[Items]) const {
+    const axis_terms term = terms;
+    HEDDLE_UNROLL
+    for (int i = 0; i < Items; ++i) {
+      const std::uint32_t bin = linear.bin_inside(bits[i]);
+      const std::uint32_t inside = term.inside(bin < bins - 1 ? bin : bins - 1);
+      const std::uint32_t offset = bits[i] - linear.first;
+      const std::uint32_t outside = offset > linear.type_top ? term.below : term.above;
+      axis_terms::add(keys[i], Checked && offset > linear.last_offset ? outside : inside);
+    }
+  }
+
+  template <class ValueOf, int Items>
+  HEDDLE_INLINE void add_regular(ValueOf value_of, std::uint32_t (&keys)[Items]) const {
+    HEDDLE_UNROLL
+    for (int i = 0; i < Items; ++i) {
+      const double x = value_of(i);
+      axis_terms::add(keys[i], term_of(x, regular.bin_inside(x)));
+    }
+  }
+
+  /// Binary searches of a fixed length, several in step so that their loads overlap.
+  template <class ValueOf, int Items>
+  HEDDLE_INLINE void add_searched(ValueOf value_of, std::uint32_t (&keys)[Items]) const {
+    constexpr int abreast = Items < 4 ? Items : 4;
+    HEDDLE_UNROLL
+    for (int first = 0; first < Items; first += abreast) {
+      double x[abreast];
+      std::uint32_t bin[abreast] = {};
+      HEDDLE_UNROLL
+      for (int i = 0; i < abreast; ++i) x[i] = value_of(first + i);
+      HEDDLE_NO_UNROLL
+      for (std::uint32_t left = bins; left > 1; left -= left / 2) {
+        HEDDLE_UNROLL
+        for (int i = 0; i < abreast; ++i) bin[i] += (edges[bin[i] + left / 2] <= x[i] ? 1 : 0) * (left / 2);
+      }
+      HEDDLE_UNROLL
+      for (int i = 0; i < abreast; ++i) axis_terms::add(keys[first + i], term_of(x[i], bin[i]));
+    }
+  }
+};
+
+}  // namespace heddle::detail

@@ -1,0 +1,72 @@
+#include <heddle/histogram.hpp>
+#include <heddle/primitives/count.hpp>
+#include <heddle/primitives/for_each.hpp>
+
+#include "histogram/job.hpp"
+
+namespace heddle {
+namespace detail {
+namespace {
+
+void count_column(const context& ctx, std::size_t size, const key_column& keys, count_span counts,
+                  const count_options& options) {
+  with_executor(ctx, [&](const auto& exec) { count_keys(exec, samples(size, keys), first_column(), counts, options); });
+}
+
+struct store_edge {
+  regular_edges edge;
+  double* edges;
+
+  HEDDLE_HOST_DEVICE void operator()(std::size_t i) const { edges[i] = edge(static_cast<double>(i)); }
+};
+
+struct store_missed {
+  const std::uint64_t* by_misses;
+  bool accumulate;
+  std::uint64_t* dropped;
+
+  HEDDLE_HOST_DEVICE void operator()(std::size_t) const {
+    std::uint64_t total = accumulate ? *dropped : 0;
+    for (std::size_t misses = 1; misses <= max_dimensions; ++misses) total += by_misses[misses];
+    *dropped = total;
+  }
+};
+
+}  // namespace
+
+buffer<double> write_edges(const context& ctx, const axis& bins) {
+  buffer<double> edges(ctx, bins.bins());  // a search never reads the last
+  const store_edge store{regular_edges::of(bins), edges.data()};
+  with_executor(ctx, [&](const auto& exec) { for_each_index(exec, edges.size(), store); });
+  return edges;
+}
+
+void histogram_job::count_dropped(const context& ctx, std::uint64_t* dropped, bool accumulate) const {
+  // The key becomes the number of axes that a sample misses.
+  key_column misses = keys;
+  misses.source.image_bins = 0;
+  for (axis_rule& rule : span<axis_rule>(misses.source.axes, dimensions)) {
+    const std::uint32_t outside = rule.terms.below == axis_terms::dropped_key ? 1 : 0;
+    rule.terms = {0, 0, outside, outside};
+  }
+  buffer<std::uint64_t> by_misses(ctx, max_dimensions + 1);
+  count_column(ctx, samples, misses, by_misses, {});
+  with_executor(
+      ctx, [&](const auto& exec) { for_each_index(exec, 1, store_missed{by_misses.data(), accumulate, dropped}); });
+}
+
+}  // namespace detail
+
+void histogram(const context& ctx, const std::vector<dimension>& dimensions, count_span counts,
+               const histogram_options& options) {
+  using namespace detail;
+  const histogram_job job(ctx, {dimensions, nullptr, options.mask, bytes_of(counts), counts.size(), options.dropped});
+  // The primitive would count masked samples as dropped.
+  const count_options counting{options.strategy,
+                               options.mask ? nullptr : options.dropped,
+                               {options.accumulate, std::max<std::size_t>(job.images, 1)}};
+  count_column(ctx, job.samples, job.keys, counts, counting);
+  if (options.mask && options.dropped != nullptr) job.count_dropped(ctx, options.dropped, options.accumulate);
+}
+
+}  // namespace heddle

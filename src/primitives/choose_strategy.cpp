@@ -1,0 +1,45 @@
+// What `automatic` picks for counts and for scatters. The thresholds are read off the map in docs/sort-or-atomics.md.
+#include <heddle/count_strategy.hpp>
+#include <heddle/detail/arithmetic.hpp>
+#include <heddle/primitives/shared_layout.hpp>
+#include <heddle/scatter_strategy.hpp>
+
+namespace heddle {
+namespace {
+
+constexpr std::size_t few_bins = 1 << 15;                 // merging these by atomics costs less than a second phase
+constexpr std::size_t privatized_from_samples = 1 << 21;  // below this, the second phase does not pay either
+
+count_strategy choose_for_cuda(const hardware& on, std::size_t samples, std::size_t bins, std::size_t groups) {
+  if (groups == 1 && bins > few_bins && bins <= detail::packed_layout::capacity(on.shared_memory) &&
+      samples >= privatized_from_samples) {
+    return count_strategy::privatized;
+  }
+  const std::size_t passes = detail::ceil_div(bins / groups, detail::wide_layout::capacity(on.shared_memory));
+  if (passes <= 3 || (passes <= 132 && passes * samples <= 1 << 23)) return count_strategy::multi_pass;
+  return samples <= 1 << 12 ? count_strategy::global_atomics : count_strategy::partition;
+}
+
+count_strategy choose_for_cpu(const hardware& on, std::size_t samples, std::size_t bins, std::size_t groups) {
+  if (groups > 1 && groups >= static_cast<std::size_t>(on.processors)) return count_strategy::multi_pass;
+  // Private copies of the bins pay once there are samples enough for two of them.
+  return samples >= bins || (on.processors == 1 && 4 * samples >= bins) ? count_strategy::privatized
+                                                                        : count_strategy::multi_pass;
+}
+
+}  // namespace
+
+count_strategy choose_count_strategy(const hardware& on, std::size_t samples, std::size_t bins, std::size_t groups) {
+  if (groups == 0) throw argument_error("groups is 0; the least is 1");
+  return on.backend == backend::cuda ? choose_for_cuda(on, samples, bins, groups)
+                                     : choose_for_cpu(on, samples, bins, groups);
+}
+
+scatter_strategy choose_scatter_strategy(const hardware& on, std::size_t samples, std::size_t bins,
+                                         std::size_t bin_bytes) {
+  if (on.backend == backend::cpu) return scatter_strategy::privatized;
+  return bins * bin_bytes * (samples < 1 << 20 ? 1 : 4) <= on.shared_memory ? scatter_strategy::privatized
+                                                                            : scatter_strategy::sort;
+}
+
+}  // namespace heddle
