@@ -14,6 +14,7 @@ heddle_sources(heddle
   histogram/axis.cpp
   histogram/axis_rule.cpp
   histogram/bincount.cu
+  histogram/edge_search.cpp
   histogram/histogram.cu
   histogram/histogram2d.cu
   histogram/information.cu

@@ -5,11 +5,13 @@
 #include <cstdint>
 #include <memory>
 
-#include <heddle/buffer.hpp>
 #include <heddle/context.hpp>
 #include <heddle/view.hpp>
 
 namespace heddle {
+namespace detail {
+struct stored_edges;
+}
 
 /// A sample is converted to double, and bin i holds those from edge i up to edge i + 1. The last bin also holds its
 /// upper edge. Cheap to copy.
@@ -36,8 +38,8 @@ class axis {
   /// The bins, with the flow bins if there are any: this dimension's length in the output.
   std::size_t extent() const { return bins_ + (has_flow_ ? 2 : 0); }
 
-  /// The edges that were given, in their context's memory, or none if the bins are equal.
-  span<const double> stored_edges() const { return edges_ ? as_span(*edges_) : span<const double>(); }
+  /// Null if the bins are equal.
+  const detail::stored_edges* edges() const { return edges_.get(); }
 
  private:
   axis(std::size_t bins, double low, double high);
@@ -46,7 +48,7 @@ class axis {
   double low_;
   double high_;
   bool has_flow_ = false;
-  std::shared_ptr<const buffer<double>> edges_;
+  std::shared_ptr<const detail::stored_edges> edges_;
 };
 
 }  // namespace heddle

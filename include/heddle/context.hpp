@@ -58,6 +58,9 @@ class context {
   /// The GPU's name, or the number of CPU threads, for people to read.
   std::string description() const;
 
+  /// The bytes of the back end's memory that are free now.
+  std::size_t available_memory() const;
+
   /// Blocks until the work enqueued so far is done.
   void synchronize() const;
 

@@ -10,12 +10,21 @@
 
 namespace heddle {
 
-enum class count_strategy : std::uint8_t { sort, global_atomics, multi_pass, privatized, partition, automatic };
+enum class count_strategy : std::uint8_t {
+  sort,
+  global_atomics,
+  merged_atomics,
+  multi_pass,
+  privatized,
+  partition,
+  automatic
+};
 
 template <>
 inline constexpr auto strategies<count_strategy> = std::to_array<strategy_info<count_strategy>>({
     {count_strategy::sort, "sort", "radix sort of the packed keys, then lower_bound"},
     {count_strategy::global_atomics, "global_atomics", "one atomic add on the output per sample"},
+    {count_strategy::merged_atomics, "merged_atomics", "the same, after merging equal keys within a warp or a run"},
     {count_strategy::multi_pass, "multi_pass", "each pass over the input counts one slice of the bins"},
     {count_strategy::privatized, "privatized", "narrow counters private to a block or thread, then merged"},
     {count_strategy::partition, "partition", "partition by the high bits, then count the low bits privately"},

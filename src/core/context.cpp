@@ -33,6 +33,10 @@ std::string context::description() const {
   return runtime_->description();
 }
 
+std::size_t context::available_memory() const {
+  return runtime_->available_memory();
+}
+
 void context::synchronize() const {
   runtime_->synchronize();
 }

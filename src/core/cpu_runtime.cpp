@@ -1,7 +1,11 @@
+#include <algorithm>
+#include <cstdint>
 #include <cstring>
+#include <fstream>
 #include <new>
 
 #include <omp.h>
+#include <sys/resource.h>
 
 #include <heddle/error.hpp>
 
@@ -11,6 +15,15 @@ namespace heddle::detail {
 namespace {
 
 constexpr int max_threads = 4096;
+
+/// The number after `label`, or the file's first; no limit if there is none.
+std::size_t bytes_in(const char* file, std::string_view label = {}, std::size_t unit = 1) {
+  std::ifstream text(file);
+  for (std::string word; word != label && text >> word;) {
+  }
+  std::size_t number = 0;
+  return text >> number ? number * unit : SIZE_MAX;
+}
 
 class heap final : public memory_resource {
  public:
@@ -31,6 +44,14 @@ class cpu_runtime final : public runtime {
 
   std::string description() const override {
     return "CPU, " + std::to_string(hardware.processors) + (hardware.processors == 1 ? " thread" : " threads");
+  }
+
+  // Linux hands out memory that it does not have, and kills the process that touches it. So the limits are read here.
+  std::size_t available_memory() const override {
+    rlimit address_space{RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &address_space);
+    return std::min({bytes_in("/proc/meminfo", "MemAvailable:", 1024), bytes_in("/sys/fs/cgroup/memory.max"),
+                     bytes_in("/sys/fs/cgroup/memory/memory.limit_in_bytes"), std::size_t{address_space.rlim_cur}});
   }
 
   void synchronize() const override {}

@@ -49,6 +49,14 @@ class cuda_runtime final : public runtime {
     return properties.name;
   }
 
+  std::size_t available_memory() const override {
+    const device_scope scope(hardware.device);
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check_cuda(cudaMemGetInfo(&free, &total), "read how much memory is free");
+    return free;
+  }
+
   void synchronize() const override {
     const device_scope scope(hardware.device);
     check_cuda(cudaStreamSynchronize(stream), "finish the work on the stream");

@@ -18,6 +18,7 @@ class runtime {
   virtual ~runtime() = default;
 
   virtual std::string description() const = 0;
+  virtual std::size_t available_memory() const = 0;
   virtual void synchronize() const = 0;
   virtual void copy_bytes(void* to, const void* from, std::size_t bytes) const = 0;
   virtual void fill_bytes(void* to, unsigned char value, std::size_t bytes) const = 0;

@@ -4,6 +4,8 @@
 #include <heddle/axis.hpp>
 #include <heddle/count_strategy.hpp>
 
+#include "histogram/edge_search.hpp"
+
 namespace heddle {
 namespace {
 
@@ -51,7 +53,7 @@ axis axis::from_edges(const context& ctx, array_ref<const double> edges) {
                            " is ", text_of(edges[i]));
     }
   }
-  result.edges_ = std::make_shared<const buffer<double>>(ctx, edges);
+  result.edges_ = std::make_shared<const detail::stored_edges>(ctx, edges);
   return result;
 }
 

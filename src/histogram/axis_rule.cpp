@@ -49,7 +49,7 @@ std::optional<linear_bins> linear_bins::fit(const axis& bins, element_type type)
   const regular_bins exact(bins);
   for (std::int64_t value = first; value < first + values; ++value) {
     const std::size_t bin = std::min<std::size_t>(line.bin_inside(static_cast<std::uint32_t>(value)), bins.bins() - 1);
-    if (bin != exact.bin_inside(static_cast<double>(value))) return {};
+    if (bin != exact(static_cast<double>(value))) return {};
   }
   return line;
 }

@@ -8,6 +8,7 @@
 #include <heddle/count_strategy.hpp>
 #include <heddle/primitives/regular_bins.hpp>
 
+#include "histogram/edge_search.hpp"
 #include "histogram/tile_window.hpp"
 
 namespace heddle::detail {
@@ -28,21 +29,31 @@ struct linear_bins {
   HEDDLE_HOST_DEVICE std::uint32_t bin_inside(std::uint32_t bits) const { return (bits * factor + addend) >> shift; }
 };
 
-/// A key is the sum of a term from each axis. It stops at `dropped_key`, which is past every bin.
+/// A key is the sum, over the axes, of a slot times a stride. It stops at `dropped_key`, which is past every bin.
 struct axis_terms {
   static constexpr std::uint32_t dropped_key = max_bins;
 
-  std::uint32_t first_bin;
-  std::uint32_t stride;
+  // A slot is a bin, or one of these, modulo 2^32.
   std::uint32_t below;
   std::uint32_t above;  ///< Also of NaN.
+  std::uint32_t stride;
+  std::uint32_t first_term;  ///< Of bin 0.
 
-  HEDDLE_HOST_DEVICE std::uint32_t inside(std::uint32_t bin) const { return first_bin + bin * stride; }
-
-  HEDDLE_HOST_DEVICE static void add(std::uint32_t& key, std::uint32_t term) {
-    key = key + term < dropped_key ? key + term : dropped_key;
+  HEDDLE_HOST_DEVICE void add(std::uint32_t& key, std::uint32_t slot) const {
+    const std::uint32_t sum = key + (slot * stride + first_term);
+    key = sum < dropped_key ? sum : dropped_key;
   }
 };
+
+/// A choice that the host compiler cannot turn into a branch, which would keep its loop from vectorising.
+template <class T>
+HEDDLE_HOST_DEVICE T either(bool condition, T if_true, T if_false) {
+#ifdef __CUDA_ARCH__
+  return condition ? if_true : if_false;
+#else
+  return if_false ^ ((if_true ^ if_false) & -static_cast<T>(condition));
+#endif
+}
 
 struct axis_rule {
   enum class method : std::uint8_t { linear, regular, search };
@@ -55,7 +66,7 @@ struct axis_rule {
   double high;
   linear_bins linear;
   regular_bins regular;
-  const double* edges;
+  edge_search search;
 
   template <int Stride, int Items>
   HEDDLE_INLINE void add_terms(const tile_window<Stride, Items>& tile, std::uint32_t (&keys)[Items]) const {
@@ -78,54 +89,45 @@ struct axis_rule {
   }
 
  private:
-  /// Without branches, so that the CPU's loops vectorise.
-  HEDDLE_HOST_DEVICE std::uint32_t term_of(double x, std::uint32_t bin_if_inside) const {
-    const std::uint32_t inside = terms.inside(bin_if_inside);
-    const std::uint32_t below = terms.below;
-    const std::uint32_t above = terms.above;
-    const std::uint32_t unless_below = x <= high ? inside : above;
-    return x < low ? below : unless_below;
+  template <class Slot>
+  HEDDLE_HOST_DEVICE Slot slot_of(double x, Slot bin_if_inside) const {
+    return either<Slot>(x < low, terms.below, either<Slot>(x <= high, bin_if_inside, terms.above));
   }
 
   template <bool Checked, int Items>
   HEDDLE_INLINE void add_linear(const std::uint32_t (&bits)[Items], std::uint32_t (&keys)[Items]) const {
-    const axis_terms term = terms;
     HEDDLE_UNROLL
     for (int i = 0; i < Items; ++i) {
       const std::uint32_t bin = linear.bin_inside(bits[i]);
-      const std::uint32_t inside = term.inside(bin < bins - 1 ? bin : bins - 1);
+      const std::uint32_t inside = bin < bins - 1 ? bin : bins - 1;
       const std::uint32_t offset = bits[i] - linear.first;
-      const std::uint32_t outside = offset > linear.type_top ? term.below : term.above;
-      axis_terms::add(keys[i], Checked && offset > linear.last_offset ? outside : inside);
+      const std::uint32_t outside = either(offset > linear.type_top, terms.below, terms.above);
+      terms.add(keys[i], Checked ? either(offset > linear.last_offset, outside, inside) : inside);
     }
   }
 
   template <class ValueOf, int Items>
   HEDDLE_INLINE void add_regular(ValueOf value_of, std::uint32_t (&keys)[Items]) const {
+    // Two loops, so that a CPU narrows one vector rather than each comparison's.
+    std::uint64_t slots[Items];
     HEDDLE_UNROLL
-    for (int i = 0; i < Items; ++i) {
-      const double x = value_of(i);
-      axis_terms::add(keys[i], term_of(x, regular.bin_inside(x)));
-    }
+    for (int i = 0; i < Items; ++i) slots[i] = slot_of(value_of(i), regular.bin_inside(value_of(i)));
+    HEDDLE_UNROLL
+    for (int i = 0; i < Items; ++i) terms.add(keys[i], static_cast<std::uint32_t>(slots[i]));
   }
 
-  /// Binary searches of a fixed length, several in step so that their loads overlap.
   template <class ValueOf, int Items>
   HEDDLE_INLINE void add_searched(ValueOf value_of, std::uint32_t (&keys)[Items]) const {
-    constexpr int abreast = Items < 4 ? Items : 4;
+    constexpr int abreast = 4;
     HEDDLE_UNROLL
     for (int first = 0; first < Items; first += abreast) {
       double x[abreast];
-      std::uint32_t bin[abreast] = {};
+      std::uint32_t bin[abreast];
       HEDDLE_UNROLL
       for (int i = 0; i < abreast; ++i) x[i] = value_of(first + i);
-      HEDDLE_NO_UNROLL
-      for (std::uint32_t left = bins; left > 1; left -= left / 2) {
-        HEDDLE_UNROLL
-        for (int i = 0; i < abreast; ++i) bin[i] += (edges[bin[i] + left / 2] <= x[i] ? 1 : 0) * (left / 2);
-      }
+      search.find(x, bin);
       HEDDLE_UNROLL
-      for (int i = 0; i < abreast; ++i) axis_terms::add(keys[first + i], term_of(x[i], bin[i]));
+      for (int i = 0; i < abreast; ++i) terms.add(keys[first + i], slot_of(x[i], bin[i]));
     }
   }
 };

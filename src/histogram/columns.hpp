@@ -24,15 +24,9 @@ struct window_column {
   window_column operator+(std::ptrdiff_t offset) const { return {source, shape, origin + offset}; }
 
   template <int Stride, int Items>
-  HEDDLE_INLINE void read(std::size_t first, std::uint32_t offset, std::uint32_t last_offset,
-                          value_type (&items)[Items]) const {
-    source.compute(tile_window<Stride, Items>(shape, origin + first, offset, last_offset), items);
-  }
-
-  HEDDLE_INLINE value_type operator[](std::size_t index) const {
-    value_type item[1];
-    read<1>(index, 0, 0, item);
-    return item[0];
+  HEDDLE_INLINE void read(tile_request request, value_type (&items)[Items]) const {
+    request.first += origin;
+    source.compute(tile_window<Stride, Items>(shape, request), items);
   }
 };
 

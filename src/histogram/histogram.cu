@@ -42,12 +42,14 @@ buffer<double> write_edges(const context& ctx, const axis& bins) {
 }
 
 void histogram_job::count_dropped(const context& ctx, std::uint64_t* dropped, bool accumulate) const {
-  // The key becomes the number of axes that a sample misses.
+  // Each axis shrinks to one bin, and the key becomes the number of axes that a sample misses.
   key_column misses = keys;
   misses.source.image_bins = 0;
   for (axis_rule& rule : span<axis_rule>(misses.source.axes, dimensions)) {
-    const std::uint32_t outside = rule.terms.below == axis_terms::dropped_key ? 1 : 0;
-    rule.terms = {0, 0, outside, outside};
+    const std::uint32_t outside = rule.terms.first_term == 0 ? 1 : 0;  // a flow bin is no miss
+    rule.terms = {outside, outside, 1, 0};
+    rule.how = axis_rule::method::search;
+    rule.search = {.edges = nullptr, .window = 1};
   }
   buffer<std::uint64_t> by_misses(ctx, max_dimensions + 1);
   count_column(ctx, samples, misses, by_misses, {});

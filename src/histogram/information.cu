@@ -1,4 +1,6 @@
 // The entropy of counts c that sum to n is (n ln n - sum of c ln c) / n, so sums over segments give all that is needed.
+#include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 
@@ -77,6 +79,22 @@ std::size_t check_arguments(const context& ctx, any_span counts, span<Result> re
   ctx.require_reachable("results", results.data(), results.size_bytes());
   detail::require_disjoint({"counts", counts.data(), counts.size_bytes()}, detail::bytes_of("results", results));
   return results.empty() ? 0 : counts.size() / results.size();
+}
+
+/// Reduces segments of about one length. A few lanes for each do best, unless the segments are long.
+template <class Executor, class Transform, class Output>
+void sum_segments(const Executor& exec, const segment_list<std::int64_t>& list, std::size_t longest,
+                  Transform transform, Output output) {
+  const auto sum = sum_of<decltype(transform(0))>();
+  const std::size_t lanes_to_fill =
+      std::size_t{1024} * exec.context().hardware().processors / std::max<std::int64_t>(list.count, 1);
+  const auto lanes =
+      static_cast<unsigned>(std::bit_floor(std::clamp<std::size_t>(std::min(lanes_to_fill, longest), 4, 32)));
+  if (longest <= 64 * lanes) {
+    segmented_reduce_by_lanes(exec, list, lanes, transform, sum, output);
+  } else {
+    segmented_reduce(exec, list, transform, sum, output);
+  }
 }
 
 struct store_multiple {
@@ -164,8 +182,8 @@ void entropy(const context& ctx, any_span counts, array_ref<double> results, con
   buffer<std::int64_t> offsets(ctx, results.size() + 1);
   with_executor(ctx, [&](const auto& exec) {
     for_each_index(exec, offsets.size(), store_multiple{static_cast<std::int64_t>(bins), offsets.data()});
-    segmented_reduce(exec, segments(offsets, counts.size()), cell_reader{counts.data(), counts.type()},
-                     sum_of<cell_sums>(), store_entropy{unit, results.data()});
+    sum_segments(exec, segments(offsets, counts.size()), bins, cell_reader{counts.data(), counts.type()},
+                 store_entropy{unit, results.data()});
   });
 }
 
@@ -186,11 +204,10 @@ void mutual_information(const context& ctx, any_span counts, std::size_t rows, s
 
   with_executor(ctx, [&](const auto& exec) {
     for_each_index(exec, line_offsets.size(), store_line_offsets{shape, line_offsets.data(), histogram_offsets.data()});
-    segmented_reduce(exec, segments(line_offsets, 2 * counts.size()),
-                     read_line_item{shape, {counts.data(), counts.type()}}, sum_of<cell_sums>(),
-                     store_to{lines.data()});
-    segmented_reduce(exec, segments(histogram_offsets, lines.size()), read_line{shape, lines.data()},
-                     sum_of<joint_sums>(), store_information{results.data()});
+    sum_segments(exec, segments(line_offsets, 2 * counts.size()), std::max(rows, columns),
+                 read_line_item{shape, {counts.data(), counts.type()}}, store_to{lines.data()});
+    sum_segments(exec, segments(histogram_offsets, lines.size()), rows + columns, read_line{shape, lines.data()},
+                 store_information{results.data()});
   });
 }
 

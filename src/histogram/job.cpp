@@ -117,19 +117,22 @@ axis_rule make_rule(const context& ctx, const strided_array& samples, const axis
   rule.bins = static_cast<std::uint32_t>(bins.bins());
   rule.low = bins.low();
   rule.high = bins.high();
-  rule.terms = bins.has_flow() ? axis_terms{stride, stride, 0, (rule.bins + 1) * stride}
-                               : axis_terms{0, stride, axis_terms::dropped_key, axis_terms::dropped_key};
+  const std::uint32_t dropping_slot = ceil_div(axis_terms::dropped_key, stride);
+  rule.terms = bins.has_flow() ? axis_terms{UINT32_MAX, rule.bins, stride, stride}
+                               : axis_terms{dropping_slot, dropping_slot, stride, 0};
   if (const auto linear = linear_bins::fit(bins, samples.type)) {
     rule.how = axis_rule::method::linear;
     rule.linear = *linear;
   } else if (regular_bins::serves(bins)) {
     rule.how = axis_rule::method::regular;
     rule.regular = regular_bins(bins);
-  } else {
-    const span<const double> stored = bins.stored_edges();
-    ctx.require_reachable("an axis's list of edges", stored.data(), stored.size_bytes());
+  } else if (const stored_edges* stored = bins.edges()) {
+    ctx.require_reachable("an axis's list of edges", stored->edges.data(), stored->edges.size_bytes());
     rule.how = axis_rule::method::search;
-    rule.edges = stored.empty() ? written_edges.emplace_back(write_edges(ctx, bins)).data() : stored.data();
+    rule.search = stored->search;
+  } else {
+    rule.how = axis_rule::method::search;
+    rule.search = {.edges = written_edges.emplace_back(write_edges(ctx, bins)).data(), .window = rule.bins};
   }
   return rule;
 }
@@ -156,7 +159,7 @@ histogram_job::histogram_job(const context& ctx, const histogram_arguments& argu
   };
   std::uint32_t stride = bins;
   for (const dimension& entry : arguments.dimensions) add_axis(entry.axis, stride /= entry.axis.extent());
-  if (arguments.mask) add_axis(axis::regular(1, 1, 257), 0);
+  if (arguments.mask) add_axis(axis::regular(1, 1, 257), 1);
   if (arguments.weights != nullptr) weights.source = {shape.array_of(inputs.back())};
 }
 

@@ -9,8 +9,11 @@
 #include <cstring>
 
 #include <heddle/any_span.hpp>
+#include <heddle/detail/arithmetic.hpp>
 #include <heddle/detail/divider.hpp>
 #include <heddle/detail/host_device.hpp>
+#include <heddle/primitives/cpu/key_stream.hpp>
+#include <heddle/primitives/samples.hpp>
 
 namespace heddle::detail {
 
@@ -47,26 +50,17 @@ struct sample_shape {
   index_level rows;
 };
 
-template <class To, class From>
-HEDDLE_HOST_DEVICE To bits_as(From from) {
-  To to;
-  memcpy(&to, &from, sizeof(to));
-  return to;
-}
-
-/// The samples at `first + min(offset + i * Stride, last_offset)`, for i below `Items`.
+/// The samples that a `tile_request` asks of a `batched_column`.
 template <int Stride, int Items>
 class tile_window {
  public:
-  HEDDLE_INLINE tile_window(const sample_shape& shape, std::size_t first, std::uint32_t offset,
-                            std::uint32_t last_offset)
-      : shape_(shape), offset_(offset), last_offset_(last_offset) {
-    const auto [line, column] = shape.columns.far(first);
+  HEDDLE_INLINE tile_window(const sample_shape& shape, const tile_request& request) : shape_(shape), request_(request) {
+    const auto [line, column] = shape.columns.far(request.first);
     const auto [image, row] = shape.rows.far(line);
     image_ = image;
     row_ = row;
     column_ = column;
-    is_in_one_row_ = last_offset + 1 >= Stride * Items && column + Stride * Items <= shape.columns.size();
+    is_in_one_row_ = request.last_offset + 1 >= Stride * Items && column + Stride * Items <= shape.columns.size();
   }
 
   /// Sets each result to its sample's image times `factor`.
@@ -128,7 +122,7 @@ class tile_window {
 
   template <class Visitor>
   HEDDLE_INLINE void for_each_step(Visitor visit) const {
-    std::uint32_t offset = offset_;
+    std::uint32_t offset = request_.offset;
 #ifdef __CUDA_ARCH__
     asm volatile("" : "+r"(offset));  // or the steps would be held in registers from one array to the next
 #endif
@@ -136,7 +130,8 @@ class tile_window {
     const std::uint32_t row = shape_.rows.near_place(row_);
     HEDDLE_UNROLL
     for (int i = 0; i < Items; ++i) {
-      const std::uint32_t samples = offset + i * Stride < last_offset_ ? offset + i * Stride : last_offset_;
+      const std::uint32_t samples =
+          offset + i * Stride < request_.last_offset ? offset + i * Stride : request_.last_offset;
       const std::uint32_t rows = shape_.columns.near(column + samples).quotient;
       visit(i, step{samples, rows, shape_.rows.near(row + rows).quotient});
     }
@@ -153,14 +148,23 @@ class tile_window {
 #endif
   }
 
+  /// A CPU's prefetcher falls behind while a tile is being binned. A GPU has other warps to run.
+  template <class T>
+  HEDDLE_INLINE static void prefetch_after([[maybe_unused]] const T* tile) {
+#ifndef __CUDA_ARCH__
+    prefetch_ahead(tile);
+#endif
+  }
+
   template <class T, class Bits>
   HEDDLE_INLINE void load_as(const strided_array& array, Bits (&bits)[Items]) const {
     const T* const first = static_cast<const T*>(array.data) +
                            (image_ * array.image_stride + row_ * array.row_stride + column_ * array.column_stride);
     if (is_in_one_row_ && array.column_stride == 1) {
-      const T* const own = first + offset_;
+      const T* const own = first + request_.offset;
       HEDDLE_UNROLL
       for (int i = 0; i < Items; ++i) bits[i] = static_cast<Bits>(read(own + i * Stride));
+      prefetch_after(first);
       return;
     }
     // Modulo 2^64, as the gaps may be negative.
@@ -173,11 +177,10 @@ class tile_window {
   }
 
   const sample_shape& shape_;
+  tile_request request_;
   std::size_t image_;
   std::size_t row_;
   std::size_t column_;
-  std::uint32_t offset_;
-  std::uint32_t last_offset_;
   bool is_in_one_row_;
 };
 

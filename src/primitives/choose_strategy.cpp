@@ -1,4 +1,6 @@
 // What `automatic` picks for counts and for scatters. The thresholds are read off the map in docs/sort-or-atomics.md.
+#include <algorithm>
+
 #include <heddle/count_strategy.hpp>
 #include <heddle/detail/arithmetic.hpp>
 #include <heddle/primitives/shared_layout.hpp>
@@ -9,6 +11,12 @@ namespace {
 
 constexpr std::size_t few_bins = 1 << 15;                 // merging these by atomics costs less than a second phase
 constexpr std::size_t privatized_from_samples = 1 << 21;  // below this, the second phase does not pay either
+constexpr std::size_t few_passes = 4;                     // as long as partitioning takes
+constexpr std::size_t few_reads = 1'300'000;              // these take less than its barriers
+constexpr std::size_t few_samples = 1 << 18;              // so do these as atomics, even in one bin
+
+constexpr std::size_t enough_warps = 4;
+constexpr std::size_t one_warp_samples = 1 << 19;
 
 count_strategy choose_for_cuda(const hardware& on, std::size_t samples, std::size_t bins, std::size_t groups) {
   if (groups == 1 && bins > few_bins && bins <= detail::packed_layout::capacity(on.shared_memory) &&
@@ -16,8 +24,9 @@ count_strategy choose_for_cuda(const hardware& on, std::size_t samples, std::siz
     return count_strategy::privatized;
   }
   const std::size_t passes = detail::ceil_div(bins / groups, detail::wide_layout::capacity(on.shared_memory));
-  if (passes <= 3 || (passes <= 132 && passes * samples <= 1 << 23)) return count_strategy::multi_pass;
-  return samples <= 1 << 12 ? count_strategy::global_atomics : count_strategy::partition;
+  const bool fits_one_wave = passes <= static_cast<std::size_t>(on.processors);
+  if (passes <= few_passes || (fits_one_wave && passes * samples <= few_reads)) return count_strategy::multi_pass;
+  return samples <= few_samples ? count_strategy::merged_atomics : count_strategy::partition;
 }
 
 count_strategy choose_for_cpu(const hardware& on, std::size_t samples, std::size_t bins, std::size_t groups) {
@@ -38,8 +47,10 @@ count_strategy choose_count_strategy(const hardware& on, std::size_t samples, st
 scatter_strategy choose_scatter_strategy(const hardware& on, std::size_t samples, std::size_t bins,
                                          std::size_t bin_bytes) {
   if (on.backend == backend::cpu) return scatter_strategy::privatized;
-  return bins * bin_bytes * (samples < 1 << 20 ? 1 : 4) <= on.shared_memory ? scatter_strategy::privatized
-                                                                            : scatter_strategy::sort;
+  // Private bins are slower the fewer warps they leave room for, but a sort has a high fixed cost.
+  const std::size_t warps = on.shared_memory / std::max<std::size_t>(bins * bin_bytes, 1);
+  const bool is_faster = warps >= enough_warps || (warps > 0 && samples <= warps * warps * one_warp_samples);
+  return is_faster ? scatter_strategy::privatized : scatter_strategy::sort;
 }
 
 }  // namespace heddle

@@ -1,63 +1,25 @@
-// Counts partitioned keys, a bucket at a time in shared memory. Blocks take equal stretches of the work, so a popular
-// bucket is split among several: the block with its start stores the bins, and after a barrier the others add to them.
+// The second half of `count_by_partition`: blocks count the partitioned keys, a bucket at a time, in shared memory.
+#include <algorithm>
 #include <cstdint>
 
-#include <heddle/primitives/cuda/executor.cuh>
 #include <heddle/primitives/cuda/grid_barrier.cuh>
 #include <heddle/primitives/cuda/lane_items.cuh>
 #include <heddle/primitives/cuda/shuffle.cuh>
 #include <heddle/primitives/cuda/wide_counters.cuh>
 #include <heddle/primitives/partition_layout.hpp>
 
+#include "primitives/bucket_schedule.cuh"
+
 namespace heddle::detail {
 namespace {
 
 constexpr unsigned threads = count_tuning::block_threads;
-constexpr int vector_keys = sizeof(uint4) / sizeof(std::uint16_t);
-constexpr int vectors_in_flight = 4;
-
-// What a bucket costs besides its keys, in the time that it takes for a key.
-constexpr std::uint32_t bin_cost = 2;
-constexpr std::uint32_t tile_cost = 16;
-constexpr std::uint32_t latency_cost = 8192;
-
-/// A place in the work: `fraction / whole` of the way through the bucket's run in every tile. Cutting each run, rather
-/// than the list of tiles, stays even when the input is sorted.
-struct cut {
-  static constexpr std::uint32_t whole = 1U << 16;
-
-  std::uint32_t bucket;
-  std::uint32_t fraction;
-};
-
-/// Finds where this block's stretch starts and ends. A cut moves to a bucket's edge if splitting would cost more.
-__device__ void find_cuts(const partitioned_keys& keys, cut* cuts) {
-  const std::uint32_t split_cost = (bin_cost << keys.low_bits) / 2 + latency_cost;
-  const std::uint32_t bucket_cost = (bin_cost << keys.low_bits) + tile_cost * keys.tiles + latency_cost;
-  const auto cost_before = [&](std::uint32_t bucket) { return keys.starts[bucket] + bucket * bucket_cost; };
-  const std::uint32_t stretch = ceil_div(cost_before(keys.buckets), gridDim.x);
-
-  for (std::uint32_t bucket = threadIdx.x; bucket <= keys.buckets; bucket += threads) {
-    const std::uint32_t first = cost_before(bucket);
-    const std::uint32_t cost = cost_before(min(bucket + 1, keys.buckets)) - first;
-    for (unsigned side = 0; side < 2; ++side) {
-      const std::uint32_t target = (blockIdx.x + side) * stretch;
-      if (target < first || (target - first >= cost && bucket < keys.buckets)) continue;
-      const std::uint32_t into = target - first;
-      if (bucket == keys.buckets) {
-        cuts[side] = {bucket, 0};
-      } else if (cost - bucket_cost < 2 * split_cost || min(into, cost - into) < split_cost) {
-        cuts[side] = {bucket + (2 * into > cost ? 1 : 0), 0};
-      } else {
-        cuts[side] = {bucket, static_cast<std::uint32_t>(std::uint64_t{into} * cut::whole / cost)};
-      }
-    }
-  }
-}
 
 /// Each lane brings a run of keys, of any length. The warp deals out the vectors that cover them.
 __device__ void count_runs(const std::uint16_t* low_keys, std::uint32_t begin, std::uint32_t end,
                            std::uint32_t first_bin, wide_counters& counters) {
+  constexpr int vector_keys = sizeof(uint4) / sizeof(std::uint16_t);
+  constexpr int vectors_in_flight = 4;
   const std::uint32_t own = begin < end ? (end - 1) / vector_keys - begin / vector_keys + 1 : 0;
   const std::uint32_t through = combine_lanes_below(own, lane_index(), cuda::std::plus<>());
   const std::uint32_t total = from_lane(through, warp_size - 1);
@@ -113,7 +75,7 @@ __device__ wide_counters count_bucket(const partitioned_keys& keys, std::uint32_
     const uint2 run = next;
     next = run_in(tile + threads);
     const auto place_at = [&](std::uint32_t fraction) {
-      return tile * partitioned_keys::tile_size + run.x + (run.y - run.x) * fraction / cut::whole;
+      return tile * partitioned_keys::tile_size + run.x + (run.y - run.x) * fraction / bucket_cut::whole;
     };
     count_runs(keys.low_keys, place_at(from), place_at(to), slice.first, counters);
   }
@@ -121,30 +83,26 @@ __device__ wide_counters count_bucket(const partitioned_keys& keys, std::uint32_
   return counters;
 }
 
+/// The block that has a bucket's start stores its bins, and after a barrier any others add.
 __global__ void __launch_bounds__(threads, 1)
     count_buckets_kernel(const __grid_constant__ partitioned_keys keys, count_span counts, bool accumulate) {
   extern __shared__ uint4 shared_memory[];
-  auto* const cuts = reinterpret_cast<cut*>(shared_memory);
-  auto* const shared = reinterpret_cast<std::uint32_t*>(shared_memory + 1);
-  find_cuts(keys, cuts);
-  __syncthreads();
-  const cut from = cuts[0];
-  const cut to = cuts[1];
-  const auto end_of = [&](std::uint32_t bucket) { return bucket == to.bucket ? to.fraction : cut::whole; };
-
-  const auto first_start_from = [](cut place) { return place.bucket + (place.fraction != 0 ? 1 : 0); };
-  for (std::uint32_t bucket = first_start_from(from); bucket < first_start_from(to); ++bucket) {
-    const wide_counters counters = count_bucket(keys, bucket, 0, end_of(bucket), shared);
+  auto* const shared = reinterpret_cast<std::uint32_t*>(shared_memory);
+  const bucket_schedule schedule(keys, shared);
+  schedule.for_each_start([&](std::uint32_t bucket, std::uint32_t to) {
+    const wide_counters counters = count_bucket(keys, bucket, 0, to, shared);
     if (accumulate) {
       counters.add_atomically_to(counts);
     } else {
       counters.store_to(counts);
     }
-  }
+  });
 
+  if (!schedule.may_split()) return;
   grid_barrier stored;
+  const bucket_cut from = schedule.from();
   if (from.fraction == 0) return;
-  const wide_counters counters = count_bucket(keys, from.bucket, from.fraction, end_of(from.bucket), shared);
+  const wide_counters counters = count_bucket(keys, from.bucket, from.fraction, schedule.end_in(from.bucket), shared);
   stored.wait();
   counters.add_atomically_to(counts);
 }
@@ -153,7 +111,8 @@ __global__ void __launch_bounds__(threads, 1)
 
 void count_buckets(const context& ctx, const partitioned_keys& keys, count_span counts, bool accumulate) {
   const cuda_executor exec(ctx);
-  const std::size_t shared_bytes = sizeof(uint4) + wide_layout::words({0, 1U << keys.low_bits}) * sizeof(std::uint32_t);
+  const std::size_t shared_bytes =
+      std::max(sizeof(bucket_schedule::storage), wide_layout::words({0, 1U << keys.low_bits}) * sizeof(std::uint32_t));
   exec.launch(count_buckets_kernel, {exec.multiprocessors(), threads, shared_bytes, true}, keys, counts, accumulate);
 }
 

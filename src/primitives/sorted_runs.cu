@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include <heddle/primitives/count_common.hpp>
-#include <heddle/primitives/executor.hpp>
+#include <heddle/primitives/for_each.hpp>
 
 #include "primitives/cpu_sort.hpp"
 
@@ -44,6 +44,19 @@ __global__ void __launch_bounds__(threads) add_runs_kernel(const Key* sorted, st
   if (length != 0) counts.visit([&](auto* bins) { bins[bin] += length; });
 }
 
+/// With more bins than keys, the first key of each run finds its end.
+template <class Key>
+struct add_run_from {
+  const Key* sorted;
+  std::uint32_t size;
+  count_span counts;
+
+  __device__ void operator()(std::size_t i) const {
+    if (i > 0 && sorted[i] == sorted[i - 1]) return;
+    counts.visit([&](auto* bins) { bins[sorted[i]] += end_of_run(sorted, size, i) - i; });
+  }
+};
+
 template <class Key>
 void sort_and_add(const cuda_executor& exec, span<Key> keys, count_span counts) {
   const auto size = static_cast<std::uint32_t>(keys.size());
@@ -54,6 +67,10 @@ void sort_and_add(const cuda_executor& exec, span<Key> keys, count_span counts) 
     return cub::DeviceRadixSort::SortKeys(scratch, bytes, sorting, size, 0, key_bits, exec.stream());
   });
 
+  if (size < counts.size()) {
+    for_each_index(exec, size, add_run_from<Key>{sorting.Current(), size, counts});
+    return;
+  }
   const auto blocks = ceil_div(static_cast<unsigned>(counts.size()), threads / warp_size * bins_per_warp);
   exec.launch(add_runs_kernel<Key>, {blocks, threads}, sorting.Current(), size, counts);
 }

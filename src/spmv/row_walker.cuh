@@ -33,7 +33,9 @@ struct tile_reader<walked_rows<Offset>, scatter_items> {
     items[scatter_items - 1] = static_cast<std::int32_t>(search.result());
   }
 
-  __device__ void read(const walked_rows<Offset>& column, std::size_t first, unsigned last_offset) {
+  __device__ void read(const walked_rows<Offset>& column, const tile_request& request) {
+    const std::size_t first = request.first;
+    const unsigned last_offset = request.last_offset;
     const auto offset_of = [&](int i) { return static_cast<int>(min(i * warp_size + lane_index(), last_offset)); };
     const std::int32_t first_row = from_lane(items[scatter_items - 1], warp_size - 1);
     for (std::int32_t& row : items) row = first_row;

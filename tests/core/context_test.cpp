@@ -24,4 +24,10 @@ TEST_CASE("shared memory can be limited, but not raised - on_cuda", "[core]") {
   CHECK_THROWS_SAYING(context::cuda(nullptr, {.shared_memory_limit = 48}), argument_error, "the least is 49152");
 }
 
+TEMPLATE_TEST_CASE("a context knows how much memory is free", "[core]", on_cpu, on_cuda) {
+  const std::size_t bytes = TestType::make().available_memory();
+  CHECK(bytes > std::size_t{1} << 24);
+  CHECK(bytes < std::size_t{1} << 50);
+}
+
 }  // namespace heddle::test

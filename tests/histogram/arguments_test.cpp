@@ -60,8 +60,10 @@ TEST_CASE("automatic never picks a strategy that skew would collapse", "[histogr
   for (const std::size_t shared_memory : {48 << 10, 64 << 10, 227 << 10}) {
     const hardware gpu{.backend = backend::cuda, .processors = 132, .shared_memory = shared_memory};
     for (std::size_t bins = 1; bins <= max_bins; bins *= 2) {
-      CHECK(choose_count_strategy(gpu, 1 << 20, bins) != count_strategy::global_atomics);
-      CHECK(choose_count_strategy(context::cpu().hardware(), 1 << 20, bins) != count_strategy::global_atomics);
+      for (const auto atomics : {count_strategy::global_atomics, count_strategy::merged_atomics}) {
+        CHECK(choose_count_strategy(gpu, 1 << 20, bins) != atomics);
+        CHECK(choose_count_strategy(context::cpu().hardware(), 1 << 20, bins) != atomics);
+      }
     }
   }
 }

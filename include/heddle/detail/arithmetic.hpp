@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstring>
 #include <type_traits>
 
 #include <heddle/detail/host_device.hpp>
@@ -15,6 +16,13 @@ HEDDLE_HOST_DEVICE constexpr T ceil_div(T value, std::type_identity_t<T> divisor
 template <class T>
 HEDDLE_HOST_DEVICE constexpr T round_up(T value, std::type_identity_t<T> multiple) {
   return ceil_div(value, multiple) * multiple;
+}
+
+template <class To, class From>
+HEDDLE_HOST_DEVICE To bits_as(From from) {
+  To to;
+  memcpy(&to, &from, sizeof(to));
+  return to;
 }
 
 /// A product that no compiler fuses with a later sum, so that every machine rounds it alike.
@@ -41,6 +49,15 @@ HEDDLE_HOST_DEVICE Index first_where(Index first, std::type_identity_t<Index> la
     }
   }
   return first;
+}
+
+/// The end of the run of equal keys that `sorted[index]` is in. It gallops, as runs are mostly short.
+template <class Key>
+HEDDLE_HOST_DEVICE std::size_t end_of_run(const Key* sorted, std::size_t size, std::size_t index) {
+  const auto is_past = [sorted, key = sorted[index]](std::size_t i) { return sorted[i] != key; };
+  std::size_t step = 1;
+  for (; step < size - index && !is_past(index + step); step *= 2) index += step;
+  return first_where(index + 1, step < size - index ? index + step : size, is_past);
 }
 
 struct index_range {

@@ -1,6 +1,6 @@
 // The counting primitives: `counts[k]` becomes the number of samples whose key is k.
 //
-//   count_by_sort, count_by_global_atomics, count_multi_pass, count_privatized,
+//   count_by_sort, count_by_global_atomics, count_by_merged_atomics, count_multi_pass, count_privatized,
 //   count_by_partition(exec, samples, key, counts[, mode])
 //   count_keys(exec, samples, key, counts[, options])     any of them, by default the fastest
 //
@@ -10,7 +10,7 @@
 
 #include <heddle/count_span.hpp>
 #include <heddle/count_strategy.hpp>
-#include <heddle/primitives/cpu/count_by_global_atomics.hpp>
+#include <heddle/primitives/cpu/count_by_atomics.hpp>
 #include <heddle/primitives/cpu/count_by_partition.hpp>
 #include <heddle/primitives/cpu/count_by_sort.hpp>
 #include <heddle/primitives/cpu/count_multi_pass.hpp>
@@ -19,7 +19,7 @@
 #include <heddle/primitives/samples.hpp>
 
 #ifdef __CUDACC__
-#include <heddle/primitives/cuda/count_by_global_atomics.cuh>
+#include <heddle/primitives/cuda/count_by_atomics.cuh>
 #include <heddle/primitives/cuda/count_by_partition.cuh>
 #include <heddle/primitives/cuda/count_by_sort.cuh>
 #include <heddle/primitives/cuda/count_multi_pass.cuh>
@@ -42,6 +42,7 @@ void count_keys(const Executor& exec, const Samples& samples, Key key, count_spa
   switch (strategy) {
     case count_strategy::sort: count_by_sort(exec, samples, key, counts, mode); break;
     case count_strategy::global_atomics: count_by_global_atomics(exec, samples, key, counts, mode); break;
+    case count_strategy::merged_atomics: count_by_merged_atomics(exec, samples, key, counts, mode); break;
     case count_strategy::multi_pass: count_multi_pass(exec, samples, key, counts, mode); break;
     case count_strategy::privatized: count_privatized(exec, samples, key, counts, mode); break;
     case count_strategy::partition: count_by_partition(exec, samples, key, counts, mode); break;

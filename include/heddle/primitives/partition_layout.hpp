@@ -1,7 +1,6 @@
 // What the two halves of `count_by_partition` hand over on the GPU.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 
 #include <heddle/context.hpp>

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <cstring>
 
 #include <heddle/axis.hpp>
 #include <heddle/detail/arithmetic.hpp>
@@ -38,39 +37,38 @@ class regular_bins {
       : edge_(detail::regular_edges::of(bins)),
         high_(bins.high()),
         scale_(1 / edge_.step),
-        last_(static_cast<std::uint32_t>(bins.bins() - 1)) {
+        last_(static_cast<double>(bins.bins() - 1)) {
     if (!serves(bins)) throw argument_error("regular_bins needs equal bins that are each at least 8 ulps wide");
   }
 
   /// In narrower bins, an edge can be so far from its ideal place that the estimate names another.
   static bool serves(const axis& bins) {
     const double step = detail::regular_edges::of(bins).step;
-    return bins.stored_edges().empty() && std::isnormal(step) &&
+    return bins.edges() == nullptr && std::isnormal(step) &&
            step >= 0x1p-49 * std::max(std::abs(bins.low()), std::abs(bins.high()));
   }
 
   /// `no_bin` outside the range, and for NaN.
   HEDDLE_HOST_DEVICE std::uint32_t operator()(double x) const {
-    const std::uint32_t bin = bin_inside(x);
-    return x >= edge_.low && x <= high_ ? bin : no_bin;
+    return x >= edge_.low && x <= high_ ? static_cast<std::uint32_t>(bin_inside(x)) : no_bin;
   }
 
-  /// Means nothing outside the range.
-  HEDDLE_HOST_DEVICE std::uint32_t bin_inside(double x) const {
+  /// Only the low 32 bits count, and they mean nothing outside the range. The result is as wide as a double, so that a
+  /// vectorised caller need not narrow it at once.
+  HEDDLE_HOST_DEVICE std::uint64_t bin_inside(double x) const {
     // Adding this rounds to a whole number, and leaves it in the low bits. Conversions are slower.
     constexpr double rounder = 0x1.8p52;
     const double shifted = (x - edge_.low) * scale_ + rounder;
-    std::uint64_t nearest = 0;
-    memcpy(&nearest, &shifted, sizeof(nearest));
-    const auto bin = static_cast<std::uint32_t>(x < edge_(shifted - rounder) ? nearest - 1 : nearest);
-    return bin < last_ ? bin : last_;
+    const double nearest = shifted - rounder;
+    const std::uint64_t is_before = std::uint64_t{x < edge_(nearest)} | std::uint64_t{nearest > last_};
+    return detail::bits_as<std::uint64_t>(shifted) - is_before;
   }
 
  private:
   detail::regular_edges edge_;
   double high_ = 0;
   double scale_ = 0;
-  std::uint32_t last_ = 0;
+  double last_ = 0;
 };
 
 }  // namespace heddle

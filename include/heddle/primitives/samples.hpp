@@ -21,8 +21,14 @@
 
 namespace heddle {
 
-/// A column whose items are cheaper to compute many at a time. Besides being a random-access iterator, it has
-/// `read<Stride>(first, offset, last_offset, items)`, which sets each `items[i]` to the column's item at
+struct tile_request {
+  std::size_t first;
+  std::uint32_t offset;
+  std::uint32_t last_offset;
+};
+
+/// A column whose items are cheaper to compute many at a time. It has a `value_type`, `+` to skip items, and
+/// `read<Stride>(request, items)`, which sets each `items[i]` to the column's item at
 /// `first + min(offset + i * Stride, last_offset)`.
 template <class Column>
 concept batched_column = Column::is_batched;

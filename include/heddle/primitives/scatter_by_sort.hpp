@@ -1,12 +1,13 @@
 // Scatter-reduce by sorting: pack, sort by key, find each key's run, reduce the runs. One body serves both back ends.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
 
-#include <heddle/primitives/for_each.hpp>
+#include <heddle/primitives/for_each_sample.hpp>
 #include <heddle/primitives/samples.hpp>
 #include <heddle/primitives/scatter_common.hpp>
 #include <heddle/primitives/segmented_reduce.hpp>
@@ -25,6 +26,7 @@ struct sort_payload {
   using term = term_of<T>;
   static constexpr bool holds_term = sizeof(term) <= sizeof(std::uint64_t);
   using type = std::conditional_t<holds_term && (sizeof(term) > sizeof(std::uint32_t)), std::uint64_t, std::uint32_t>;
+  static_assert(holds_term || !Samples::has_batched_column, "batched columns cannot be read by index");
   static constexpr type no_index = UINT32_MAX;
 
   Samples samples;
@@ -32,10 +34,12 @@ struct sort_payload {
   term identity;
   type* payloads;
 
-  HEDDLE_HOST_DEVICE void pack(std::size_t index, bool is_dropped) const {
+  HEDDLE_CALLS_EITHER_SIDE
+  template <class... Columns>
+  HEDDLE_HOST_DEVICE void pack(std::size_t index, bool is_dropped, [[maybe_unused]] const Columns&... columns) const {
     type payload = 0;
     if constexpr (holds_term) {
-      const term computed = samples.apply(value, index);
+      const term computed = value(columns...);
       const term item = is_dropped ? identity : computed;
       memcpy(&payload, static_cast<const void*>(&item), sizeof(term));
     } else {
@@ -64,9 +68,11 @@ struct pack_pair {
   std::uint32_t last_bin;
   std::uint32_t* keys;
 
-  HEDDLE_HOST_DEVICE void operator()(std::size_t index) const {
-    const std::uint32_t bin = narrow_key(payload.samples.apply(key, index));
-    payload.pack(index, bin > last_bin);
+  HEDDLE_CALLS_EITHER_SIDE
+  template <class... Columns>
+  HEDDLE_HOST_DEVICE void operator()(std::size_t index, const Columns&... columns) const {
+    const std::uint32_t bin = narrow_key(key(columns...));
+    payload.pack(index, bin > last_bin, columns...);
     keys[index] = bin < last_bin ? bin : last_bin;
   }
 };
@@ -83,13 +89,29 @@ struct find_run_start {
   }
 };
 
+/// With more bins than samples, there is a segment for each sample instead. Only the first of a run is not empty.
+struct find_sample_segment {
+  const std::uint32_t* sorted;
+  std::uint32_t size;
+  std::uint32_t* starts;
+
+  HEDDLE_HOST_DEVICE void operator()(std::size_t i) const {
+    starts[i] = i == 0 ? 0 : static_cast<std::uint32_t>(end_of_run(sorted, size, i - 1));
+  }
+};
+
 template <class T, class Operator>
 struct combine_into {
-  span<T> bins;
+  T* bins;
   Operator combine;
+  const std::uint32_t* sorted;  ///< Null if each segment is a bin.
 
   HEDDLE_CALLS_EITHER_SIDE
-  HEDDLE_HOST_DEVICE void operator()(std::size_t bin, const T& value) const { bins[bin] = combine(bins[bin], value); }
+  HEDDLE_HOST_DEVICE void operator()(std::size_t segment, const T& value) const {
+    if (sorted != nullptr && segment > 0 && sorted[segment] == sorted[segment - 1]) return;
+    T& bin = bins[sorted != nullptr ? sorted[segment] : segment];
+    bin = combine(bin, value);
+  }
 };
 
 }  // namespace detail
@@ -110,13 +132,19 @@ void scatter_by_sort(const Executor& exec, const Samples& samples, Key key, Valu
     buffer<std::uint32_t> keys(ctx, size);
     buffer<typename payload_type::type> payloads(ctx, size);
     const auto payload = [&] { return payload_type{chunk, value, identity_term(reduce), payloads.data()}; };
-    for_each_index(exec, size, pack_pair<payload_type, Key>{payload(), key, runs - 1, keys.data()});
+    for_each_sample(exec, chunk, pack_pair<payload_type, Key>{payload(), key, runs - 1, keys.data()});
     sort_pairs(ctx, keys, payloads, bits_for(runs));
 
-    buffer<std::uint32_t> starts(ctx, std::size_t{runs} + 1);
-    for_each_index(exec, starts.size(),
-                   find_run_start<std::uint32_t, std::uint32_t>{keys.data(), size, 0, starts.data()});
-    segmented_reduce(exec, segments(starts, size), payload(), reduce, combine_into<T, Operator>{bins, reduce.combine});
+    const bool is_sparse = size < runs;
+    buffer<std::uint32_t> starts(ctx, std::size_t{std::min(size, runs)} + 1);
+    if (is_sparse) {
+      for_each_index(exec, starts.size(), find_sample_segment{keys.data(), size, starts.data()});
+    } else {
+      for_each_index(exec, starts.size(),
+                     find_run_start<std::uint32_t, std::uint32_t>{keys.data(), size, 0, starts.data()});
+    }
+    segmented_reduce(exec, segments(starts, size), payload(), reduce,
+                     combine_into<T, Operator>{bins.data(), reduce.combine, is_sparse ? keys.data() : nullptr});
   });
 }
 

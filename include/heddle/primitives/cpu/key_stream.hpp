@@ -36,7 +36,7 @@ auto batch_of(const Iterator& column, std::size_t first, [[maybe_unused]] int si
       typename Iterator::value_type items[count_tuning::cpu_batch];
       auto operator[](int i) const { return items[i]; }
     } batch;
-    column.template read<1>(first, 0, size - 1, batch.items);
+    column.template read<1>({first, 0, static_cast<std::uint32_t>(size - 1)}, batch.items);
     return batch;
   } else {
     const Iterator items = column + static_cast<std::ptrdiff_t>(first);

@@ -42,7 +42,8 @@ __global__ void __launch_bounds__(count_tuning::block_threads, 1)
 
   // Counting needs only this block's counters to be clear, so the wait for the others comes last.
   grid_barrier cleared(to_clear.size != 0);
-  keys.for_each_batch(key, [&](std::uint32_t, const auto& batch) { counters.add(batch); });
+  keys.for_each_batch(
+      key, [&](std::uint32_t, const auto& batch) { counters.template add<Samples::has_batched_column>(batch); });
   cleared.wait();
 
   counters.merge_into(counts);

@@ -15,6 +15,7 @@
 #include <heddle/primitives/cuda/executor.cuh>
 #include <heddle/primitives/cuda/packed_merge.cuh>
 #include <heddle/primitives/cuda/shared_address.cuh>
+#include <heddle/primitives/cuda/shuffle.cuh>
 #include <heddle/primitives/shared_layout.hpp>
 
 namespace heddle::detail {
@@ -35,7 +36,8 @@ class packed_counters {
     if (threadIdx.x == 0) shared_[layout_.carries()] = 0;
   }
 
-  template <int Items>
+  /// `RunsCrossLanes`: the lanes took consecutive samples in turn.
+  template <bool RunsCrossLanes, int Items>
   __device__ void add(const std::uint32_t (&keys)[Items]) {
     static_assert(Items * count_tuning::block_threads < packed_layout::carry);
     shared_address counters[Items];
@@ -46,8 +48,13 @@ class packed_counters {
     const bool repeats = counters[0] == __shfl_xor_sync(all_lanes, counters[1], 1);
     if (lanes_where(repeats) >= contended_lanes) {
       // Sorted or flat input would fill the tags with keys that never return. A run takes one add instead.
-      if (is_run_in_warp_of_runs(counters)) {
+      if (!RunsCrossLanes && is_run_in_warp_of_runs(counters)) {
         if (has_carry(fetch_add(counters[0], Items))) take_carries(counters[0], carry_list());
+        return;
+      }
+      if (RunsCrossLanes &&
+          lanes_where(counters[0] == __shfl_up_sync(all_lanes, counters[0], 1)) >= crossing_run_lanes) {
+        add_runs_across_lanes(counters);
         return;
       }
       if (repeats) tag_as_hot(counters[0]);
@@ -58,10 +65,7 @@ class packed_counters {
     std::uint32_t seen = 0;
 #pragma unroll
     for (const shared_address counter : counters) seen |= fetch_add(counter, 1);
-    if (has_carry(seen)) [[unlikely]] {
-#pragma unroll
-      for (const shared_address counter : counters) take_carries(counter, carry_list());
-    }
+    take_carries_if(seen, counters);
   }
 
   __device__ void merge_into(count_span counts) const {
@@ -74,6 +78,7 @@ class packed_counters {
  private:
   static constexpr int contended_lanes = 2;
   static constexpr int run_lanes = 20;
+  static constexpr int crossing_run_lanes = 24;
   static constexpr shared_address untagged = UINT32_MAX;
   static constexpr std::uint32_t top_bits = packed_layout::carry * 0x10001;
   static constexpr std::uint32_t copies = packed_layout::copies_per_hot_counter;
@@ -106,6 +111,28 @@ class packed_counters {
 #pragma unroll
     for (const shared_address counter : counters) differences |= counter ^ counters[0];
     return differences == 0;
+  }
+
+  /// The last lane of each run adds its length.
+  template <int Items>
+  __device__ void add_runs_across_lanes(const shared_address (&counters)[Items]) const {
+    std::uint32_t seen = 0;
+#pragma unroll
+    for (const shared_address counter : counters) {
+      const std::uint32_t starts = __ballot_sync(all_lanes, counter != __shfl_up_sync(all_lanes, counter, 1)) | 1;
+      if ((starts >> (lane_index() + 1) % warp_size & 1) != 0)
+        seen |= fetch_add(counter, distance_to_marked(starts) + 1);
+    }
+    take_carries_if(seen, counters);
+  }
+
+  /// `seen` is the union of the words that the adds found.
+  template <int Items>
+  __device__ void take_carries_if(std::uint32_t seen, const shared_address (&counters)[Items]) const {
+    if (has_carry(seen)) [[unlikely]] {
+#pragma unroll
+      for (const shared_address counter : counters) take_carries(counter, carry_list());
+    }
   }
 
   /// Tags are direct-mapped. One holds a hot counter's address, and never changes once it is set.

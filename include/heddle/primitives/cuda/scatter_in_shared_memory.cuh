@@ -19,72 +19,77 @@ namespace heddle {
 namespace detail {
 
 inline constexpr unsigned shared_scatter_warps = 32;
+inline constexpr unsigned shared_scatter_threads = shared_scatter_warps * warp_size;
 inline constexpr int shared_scatter_items = 8;
 inline constexpr std::size_t shared_scatter_tile = warp_size * shared_scatter_items;
 
-/// Strides the grid's warps over the samples, 32 at a time, and calls `visit(bin, total)` in one lane for each distinct
-/// bin among those.
+/// Strides the first `warps` of each block over the samples, 32 at a time, and calls `visit(bin, total)` in one lane
+/// for each distinct bin among those.
 template <class T, class Operator, class Key, class Value, class Visitor, class... Iterators>
 __device__ __forceinline__ void for_each_distinct_bin(const sample_columns<Iterators...>& samples, const Key& key,
                                                       const Value& value, const Operator& combine, std::uint32_t bins,
-                                                      Visitor visit) {
+                                                      unsigned warps, Visitor visit) {
+  constexpr int items = shared_scatter_items;
   const int key_bits = 32 - __clz(static_cast<int>(bins));  // of the key after the last bin, which dropped samples get
-  const std::size_t stride = std::size_t{gridDim.x} * (blockDim.x / warp_size) * shared_scatter_tile;
-  const unsigned warp = from_lane(threadIdx.x / warp_size, 0) * gridDim.x + blockIdx.x;
-  for (std::size_t first = warp * shared_scatter_tile; first < samples.size; first += stride) {
-    tile_stream<shared_scatter_items, Iterators...> tile;
-    std::uint32_t keys[shared_scatter_items];
-    term_of<T> terms[shared_scatter_items];
+  const std::uint32_t stride = gridDim.x * warps * shared_scatter_tile;
+  const unsigned warp = from_lane(threadIdx.x / warp_size, 0);
+  if (warp >= warps) return;
+  for (std::size_t first = (warp * gridDim.x + blockIdx.x) * shared_scatter_tile; first < samples.size;
+       first += stride) {
+    tile_stream<items, Iterators...> tile;
+    std::uint32_t keys[items];
+    std::uint32_t peers[items];
+    term_of<T> terms[items];
     tile.read(samples, first, samples.size);
     tile.compute_keys(key, keys);
     tile.compute(value, terms);
 #pragma unroll
-    for (int i = 0; i < shared_scatter_items; ++i) {
-      const std::uint32_t bin = min(keys[i], bins);
+    for (std::uint32_t& bin : keys) bin = min(bin, bins);
+    find_peers(keys, key_bits, peers);
+#pragma unroll
+    for (int i = 0; i < items; ++i) {
       T total(terms[i]);
-      if (combine_equal_keys(bin, key_bits, total, combine) && bin < bins) visit(bin, total);
+      if (combine_peers(peers[i], total, combine) && keys[i] < bins) visit(keys[i], total);
       __syncwarp();
     }
   }
 }
 
-/// Each warp has all the bins to itself, so no atomic decides the order. `partial` has a row per bin, of each block's
-/// total.
+/// Each of a block's first `warps` has all the bins to itself, so no atomic decides the order. The other warps only
+/// help to clear and merge. `partial` has a row of bins per block.
 template <class Samples, class Key, class Value, class T, class Operator, class Start>
-__global__ void __launch_bounds__(shared_scatter_warps* warp_size, 1)
+__global__ void __launch_bounds__(shared_scatter_threads, 1)
     private_bins_kernel(const __grid_constant__ Samples samples, Key key, Value value, reduction<T, Operator> reduce,
-                        span<T> bins, Start start, T* partial) {
+                        span<T> bins, Start start, unsigned warps, T* partial) {
   extern __shared__ uint4 shared_memory[];
   const auto size = static_cast<std::uint32_t>(bins.size());
-  const unsigned warps = blockDim.x / warp_size;
-  const unsigned warp = threadIdx.x / warp_size;
   T* const all = reinterpret_cast<T*>(shared_memory);
-  T* const own = all + warp * size;
   start_bins(bins, start);
-  for (std::uint32_t bin = lane_index(); bin < size; bin += warp_size) own[bin] = reduce.identity;
-  __syncwarp();
+  for (std::uint32_t i = threadIdx.x; i < warps * size; i += shared_scatter_threads) all[i] = reduce.identity;
+  __syncthreads();
 
-  for_each_distinct_bin<T>(samples, key, value, reduce.combine, size,
+  T* const own = all + threadIdx.x / warp_size * size;
+  for_each_distinct_bin<T>(samples, key, value, reduce.combine, size, warps,
                            [&](std::uint32_t bin, const T& total) { own[bin] = reduce.combine(own[bin], total); });
   __syncthreads();
 
-  // Merge the block's warps, and then the grid's blocks.
-  for (std::uint32_t bin = threadIdx.x; bin < size; bin += blockDim.x) {
+  // Merge the block's warps, and then the grid's blocks, with a few lanes to a bin.
+  for (std::uint32_t bin = threadIdx.x; bin < size; bin += shared_scatter_threads) {
     T total = all[bin];
-    for (unsigned other = 1; other < warps; ++other) total = reduce.combine(total, all[other * size + bin]);
-    partial[bin * gridDim.x + blockIdx.x] = total;
+    for (unsigned warp = 1; warp < warps; ++warp) total = reduce.combine(total, all[warp * size + bin]);
+    partial[blockIdx.x * size + bin] = total;
   }
   grid_barrier().wait();
-  const unsigned lanes = min(warp_size, 1U << (31 - __clz(static_cast<int>(ceil_div(gridDim.x, 4U)))));  // per bin
-  const std::uint32_t end = round_up(size * lanes, warp_size);
-  for (std::uint32_t place = blockIdx.x * blockDim.x + threadIdx.x; place < end; place += gridDim.x * blockDim.x) {
+  const unsigned lanes = gridDim.x < warp_size ? 1 : 8;
+  const unsigned member = threadIdx.x % lanes;
+  const std::uint32_t first = (threadIdx.x / warp_size * gridDim.x + blockIdx.x) * warp_size + lane_index();
+  for (std::uint32_t place = first; place < round_up(size * lanes, warp_size);
+       place += gridDim.x * shared_scatter_threads) {
     const std::uint32_t bin = min(place / lanes, size - 1);
-    const unsigned member = place % lanes;
     T total = reduce.identity;
 #pragma unroll 8
-    for (unsigned block = member; block < gridDim.x; block += lanes) {
-      total = reduce.combine(total, partial[bin * gridDim.x + block]);
-    }
+    for (unsigned block = member; block < gridDim.x; block += lanes)
+      total = reduce.combine(total, partial[block * size + bin]);
     total = combine_lanes_below(total, member, reduce.combine, lanes);
     if (member == lanes - 1 && place / lanes < size) bins[bin] = reduce.combine(bins[bin], total);
   }
@@ -93,7 +98,7 @@ __global__ void __launch_bounds__(shared_scatter_warps* warp_size, 1)
 /// A block's cache is direct-mapped, and a slot goes to the first key that asks. A popular key is likely to be that
 /// one.
 template <class Samples, class Key, class Value, class T, class Operator, class Start>
-__global__ void __launch_bounds__(shared_scatter_warps* warp_size, 1)
+__global__ void __launch_bounds__(shared_scatter_threads, 1)
     cached_atomics_kernel(const __grid_constant__ Samples samples, Key key, Value value, reduction<T, Operator> reduce,
                           span<T> bins, Start start, int slot_bits) {
   extern __shared__ uint4 shared_memory[];
@@ -107,15 +112,16 @@ __global__ void __launch_bounds__(shared_scatter_warps* warp_size, 1)
   }
   grid_barrier().wait();
 
-  for_each_distinct_bin<T>(samples, key, value, reduce.combine, bins.size(), [&](std::uint32_t bin, const T& total) {
-    const std::uint32_t slot = cache_slot(bin, slot_bits);
-    const std::uint32_t owner = atomicCAS(owners + slot, no_bin, bin);
-    if (owner == bin || owner == no_bin) {
-      atomic_combine(totals[slot], total, reduce.combine);
-    } else {
-      atomic_combine(bins[bin], total, reduce.combine);
-    }
-  });
+  for_each_distinct_bin<T>(samples, key, value, reduce.combine, bins.size(), shared_scatter_warps,
+                           [&](std::uint32_t bin, const T& total) {
+                             const std::uint32_t slot = cache_slot(bin, slot_bits);
+                             const std::uint32_t owner = atomicCAS(owners + slot, no_bin, bin);
+                             if (owner == bin || owner == no_bin) {
+                               atomic_combine(totals[slot], total, reduce.combine);
+                             } else {
+                               atomic_combine(bins[bin], total, reduce.combine);
+                             }
+                           });
   __syncthreads();
 
   for (std::uint32_t slot = threadIdx.x; slot < slots; slot += blockDim.x) {
@@ -135,11 +141,16 @@ void scatter_privatized(const cuda_executor& exec, const Samples& samples, Key k
     throw unsupported_error("privatized holds at most ", exec.shared_memory() / sizeof(T), " bins of ", sizeof(T),
                             " bytes, not ", bins.size());
   }
-  const auto kernel = private_bins_kernel<Samples, Key, Value, T, Operator, Start>;
-  const launch_shape shape =
-      exec.spread_warps(kernel, samples.size / shared_scatter_tile + 1, shared_scatter_warps, bins.size_bytes());
-  buffer<T> partial(exec.context(), shape.blocks.x * bins.size());
-  exec.launch(kernel, shape, samples, key, value, reduce, span<T>(bins), start, partial.data());
+  // A few tiles do better in one block, without a barrier across the grid.
+  const std::size_t tiles = samples.size / shared_scatter_tile + 1;
+  const std::size_t most_warps = std::min<std::size_t>(exec.shared_memory() / bins.size_bytes(), shared_scatter_warps);
+  const auto blocks = static_cast<unsigned>(
+      std::min<std::size_t>(ceil_div(tiles, std::min<std::size_t>(most_warps, 12)), exec.multiprocessors()));
+  const auto warps = static_cast<unsigned>(std::min(ceil_div(tiles, blocks), most_warps));
+  buffer<T> partial(exec.context(), blocks * bins.size());
+  exec.launch(private_bins_kernel<Samples, Key, Value, T, Operator, Start>,
+              {blocks, shared_scatter_threads, warps * bins.size_bytes(), true}, samples, key, value, reduce,
+              span<T>(bins), start, warps, partial.data());
 }
 
 template <class Samples, class Key, class Value, class T, class Operator, class Start = keep_bins>
@@ -154,7 +165,7 @@ void scatter_by_cached_atomics(const cuda_executor& exec, const Samples& samples
   const int slot_bits = std::min(bits_for(std::min(bins.size(), samples.size / blocks)),
                                  static_cast<int>(std::bit_width(exec.shared_memory() / slot_bytes)) - 1);
   exec.launch(cached_atomics_kernel<Samples, Key, Value, T, Operator, Start>,
-              {blocks, shared_scatter_warps * warp_size, slot_bytes << slot_bits, true}, samples, key, value, reduce,
+              {blocks, shared_scatter_threads, slot_bytes << slot_bits, true}, samples, key, value, reduce,
               span<T>(bins), start, slot_bits);
 }
 

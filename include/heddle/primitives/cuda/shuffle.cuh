@@ -48,18 +48,28 @@ __device__ __forceinline__ unsigned distance_to_marked(std::uint32_t marked) {
   return __clz(static_cast<int>((marked | 1) << (warp_size - 1 - lane_index())));
 }
 
-/// Combines the values of all lanes whose keys agree in their low `key_bits`, in a fixed order. The lowest such lane
-/// gets the result, and is the only one for which this returns true.
-template <class T, class Operator>
-__device__ __forceinline__ bool combine_equal_keys(std::uint32_t key, int key_bits, T& value, const Operator& combine) {
-  std::uint32_t peers = all_lanes;
-#pragma unroll 4
-  for (int bit = 0; bit < key_bits; ++bit) {
-    const bool is_set = (key >> bit & 1) != 0;
-    const std::uint32_t set_in = __ballot_sync(all_lanes, is_set);
-    peers &= is_set ? set_in : ~set_in;
+/// For each key, the lanes whose keys agree with it in their low `key_bits`. A vote per bit takes half the time of
+/// `__match_any_sync` when most keys differ.
+template <int Items>
+__device__ __forceinline__ void find_peers(const std::uint32_t (&keys)[Items], int key_bits,
+                                           std::uint32_t (&peers)[Items]) {
+#pragma unroll
+  for (std::uint32_t& lanes : peers) lanes = all_lanes;
+#pragma unroll 1
+  for (std::uint32_t bit = 1U << (key_bits - 1); bit != 0; bit /= 2) {
+#pragma unroll
+    for (int i = 0; i < Items; ++i) {
+      const bool is_set = (keys[i] & bit) != 0;
+      const std::uint32_t set_in = __ballot_sync(all_lanes, is_set);
+      peers[i] &= is_set ? set_in : ~set_in;
+    }
   }
+}
 
+/// Combines the values of each set of peers, in a fixed order. The lowest lane of a set gets the result, and is the
+/// only one for which this returns true.
+template <class T, class Operator>
+__device__ __forceinline__ bool combine_peers(std::uint32_t peers, T& value, const Operator& combine) {
   // Pointer jumping along each list of peers.
   const std::uint32_t above = peers & (~1U << lane_index());
   int next = __ffs(static_cast<int>(above)) - 1;

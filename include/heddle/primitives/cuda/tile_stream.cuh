@@ -24,13 +24,14 @@ struct tile_reader {
 
   __device__ void seek(const Iterator&, std::size_t /*first*/) {}
 
-  __device__ __forceinline__ void read(const Iterator& column, std::size_t first, unsigned last_offset) {
+  __device__ __forceinline__ void read(const Iterator& column, const tile_request& request) {
     if constexpr (batched_column<Iterator>) {
-      column.template read<warp_size>(first, lane_index(), last_offset, items);
+      column.template read<warp_size>(request, items);
     } else {
-      const Iterator tile = column + static_cast<std::ptrdiff_t>(first);
+      const Iterator tile = column + static_cast<std::ptrdiff_t>(request.first);
 #pragma unroll
-      for (int i = 0; i < Items; ++i) items[i] = load<true>(tile, min(i * warp_size + lane_index(), last_offset));
+      for (int i = 0; i < Items; ++i)
+        items[i] = load<true>(tile, min(i * warp_size + request.offset, request.last_offset));
     }
   }
 
@@ -48,7 +49,7 @@ class tile_stream {
   __device__ __forceinline__ void read(const sample_columns<Iterators...>& samples, std::size_t first, std::size_t end,
                                        bool seek = true) {
     last_offset_ = static_cast<unsigned>(min(end - first, size) - 1);
-    read(samples, first, seek, column_indices());
+    read(samples, {first, lane_index(), last_offset_}, seek, column_indices());
   }
 
   /// Calls `functor` on each of this lane's samples.
@@ -56,6 +57,16 @@ class tile_stream {
   __device__ __forceinline__ void compute(const Functor& functor, Result (&results)[Items]) const {
 #pragma unroll
     for (int i = 0; i < Items; ++i) results[i] = apply(functor, i, column_indices());
+  }
+
+  /// Calls `visit(offset, columns...)` on each of this lane's samples before the end.
+  template <class Visitor>
+  __device__ __forceinline__ void for_each(const Visitor& visit) const {
+#pragma unroll
+    for (int i = 0; i < Items; ++i) {
+      const unsigned offset = i * warp_size + lane_index();
+      if (offset <= last_offset_) apply([&](const auto&... column) { visit(offset, column...); }, i, column_indices());
+    }
   }
 
   /// Samples past the end get `no_bin`.
@@ -73,18 +84,17 @@ class tile_stream {
   using column_indices = std::index_sequence_for<Iterators...>;
 
   template <std::size_t... Column>
-  __device__ __forceinline__ void read(const sample_columns<Iterators...>& samples, std::size_t first, bool seek,
-                                       std::index_sequence<Column...>) {
+  __device__ __forceinline__ void read(const sample_columns<Iterators...>& samples, const tile_request& request,
+                                       bool seek, std::index_sequence<Column...>) {
     // A reader that works in order waits for its loads, so the others' start first.
-    (read_if<Column, !tile_reader<Iterators, Items>::reads_in_order>(samples, first), ...);
-    if (seek) (cuda::std::get<Column>(readers_).seek(cuda::std::get<Column>(samples.columns), first), ...);
-    (read_if<Column, tile_reader<Iterators, Items>::reads_in_order>(samples, first), ...);
+    (read_if<Column, !tile_reader<Iterators, Items>::reads_in_order>(samples, request), ...);
+    if (seek) (cuda::std::get<Column>(readers_).seek(cuda::std::get<Column>(samples.columns), request.first), ...);
+    (read_if<Column, tile_reader<Iterators, Items>::reads_in_order>(samples, request), ...);
   }
 
   template <std::size_t Column, bool Now>
-  __device__ __forceinline__ void read_if(const sample_columns<Iterators...>& samples, std::size_t first) {
-    if constexpr (Now)
-      cuda::std::get<Column>(readers_).read(cuda::std::get<Column>(samples.columns), first, last_offset_);
+  __device__ __forceinline__ void read_if(const sample_columns<Iterators...>& samples, const tile_request& request) {
+    if constexpr (Now) cuda::std::get<Column>(readers_).read(cuda::std::get<Column>(samples.columns), request);
   }
 
   template <class Functor, std::size_t... Column>

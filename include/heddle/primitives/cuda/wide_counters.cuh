@@ -19,7 +19,7 @@ class wide_counters {
   }
 
   /// An add of 1 whose result is unused compiles to ATOMS.POPC.INC, which merges equal keys: skew costs nothing.
-  template <int Items>
+  template <bool RunsCrossLanes = false, int Items>
   __device__ void add(const std::uint32_t (&keys)[Items]) {
 #pragma unroll
     for (const std::uint32_t key : keys) atomicAdd(words_ + slice_.slot_of(key, lane_index()), 1);
