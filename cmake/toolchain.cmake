@@ -43,6 +43,12 @@ endif()
 
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
+# Sets `result` to options that reach the host compiler, also through nvcc.
+function(heddle_host_options result)
+  list(TRANSFORM ARGN REPLACE "^.+$" "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=>\\0" OUTPUT_VARIABLE options)
+  set(${result} ${options} PARENT_SCOPE)
+endfunction()
+
 # A .cu file holds code for both back ends. Without the toolkit the host compiler builds it.
 function(heddle_sources target)
   target_sources(${target} PRIVATE ${ARGN})
@@ -63,7 +69,6 @@ function(heddle_sources target)
     list(APPEND host_flags ${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     target_link_options(${target} PUBLIC ${sanitizers})
   endif()
-  foreach(flag IN LISTS host_flags)
-    target_compile_options(${target} PRIVATE $<IF:$<COMPILE_LANGUAGE:CUDA>,-Xcompiler=${flag},${flag}>)
-  endforeach()
+  heddle_host_options(options ${host_flags})
+  target_compile_options(${target} PRIVATE ${options})
 endfunction()

@@ -37,6 +37,12 @@ heddle_sources(heddle
 set_target_properties(heddle PROPERTIES POSITION_INDEPENDENT_CODE ON)
 set_source_files_properties(primitives/cpu_sort.cpp PROPERTIES
   COMPILE_DEFINITIONS THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # So that the choice of a bin vectorises, and a tile's samples are not first copied by memcpy.
+  heddle_host_options(binning -fno-trapping-math -fno-tree-loop-distribute-patterns)
+  set_source_files_properties(histogram/histogram.cu histogram/weighted_histogram.cu PROPERTIES
+    COMPILE_OPTIONS "${binning}")
+endif()
 if(HEDDLE_SANITIZE)
   # thrust::reference picks its system by binding a reference to a null tag pointer.
   set_source_files_properties(primitives/cpu_sort.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=null)

@@ -45,16 +45,6 @@ struct axis_terms {
   }
 };
 
-/// A choice that the host compiler cannot turn into a branch, which would keep its loop from vectorising.
-template <class T>
-HEDDLE_HOST_DEVICE T either(bool condition, T if_true, T if_false) {
-#ifdef __CUDA_ARCH__
-  return condition ? if_true : if_false;
-#else
-  return if_false ^ ((if_true ^ if_false) & -static_cast<T>(condition));
-#endif
-}
-
 struct axis_rule {
   enum class method : std::uint8_t { linear, regular, search };
 
@@ -91,18 +81,24 @@ struct axis_rule {
  private:
   template <class Slot>
   HEDDLE_HOST_DEVICE Slot slot_of(double x, Slot bin_if_inside) const {
-    return either<Slot>(x < low, terms.below, either<Slot>(x <= high, bin_if_inside, terms.above));
+    // Read first, or the CPU's loop would have branches, and not vectorise.
+    const Slot below = terms.below;
+    const Slot above = terms.above;
+    const Slot unless_below = x <= high ? bin_if_inside : above;
+    return x < low ? below : unless_below;
   }
 
   template <bool Checked, int Items>
   HEDDLE_INLINE void add_linear(const std::uint32_t (&bits)[Items], std::uint32_t (&keys)[Items]) const {
+    const std::uint32_t below = terms.below;
+    const std::uint32_t above = terms.above;
     HEDDLE_UNROLL
     for (int i = 0; i < Items; ++i) {
       const std::uint32_t bin = linear.bin_inside(bits[i]);
       const std::uint32_t inside = bin < bins - 1 ? bin : bins - 1;
       const std::uint32_t offset = bits[i] - linear.first;
-      const std::uint32_t outside = either(offset > linear.type_top, terms.below, terms.above);
-      terms.add(keys[i], Checked ? either(offset > linear.last_offset, outside, inside) : inside);
+      const std::uint32_t outside = offset > linear.type_top ? below : above;
+      terms.add(keys[i], Checked && offset > linear.last_offset ? outside : inside);
     }
   }
 

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t few_bins = 1 << 15;                 // merging these by atomics costs less than a second phase
 constexpr std::size_t privatized_from_samples = 1 << 21;  // below this, the second phase does not pay either
-constexpr std::size_t few_passes = 4;                     // as long as partitioning takes
+constexpr std::size_t few_passes = 5;                     // as long as partitioning takes
 constexpr std::size_t few_reads = 1'300'000;              // these take less than its barriers
 constexpr std::size_t few_samples = 1 << 18;              // so do these as atomics, even in one bin
 

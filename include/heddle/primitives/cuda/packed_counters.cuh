@@ -48,13 +48,14 @@ class packed_counters {
     const bool repeats = counters[0] == __shfl_xor_sync(all_lanes, counters[1], 1);
     if (lanes_where(repeats) >= contended_lanes) {
       // Sorted or flat input would fill the tags with keys that never return. A run takes one add instead.
-      if (!RunsCrossLanes && is_run_in_warp_of_runs(counters)) {
-        if (has_carry(fetch_add(counters[0], Items))) take_carries(counters[0], carry_list());
-        return;
-      }
-      if (RunsCrossLanes &&
+      const bool is_run = is_run_in_warp_of_runs(counters);
+      if (RunsCrossLanes && !__all_sync(all_lanes, is_run) &&
           lanes_where(counters[0] == __shfl_up_sync(all_lanes, counters[0], 1)) >= crossing_run_lanes) {
         add_runs_across_lanes(counters);
+        return;
+      }
+      if (is_run) {
+        if (has_carry(fetch_add(counters[0], Items))) take_carries(counters[0], carry_list());
         return;
       }
       if (repeats) tag_as_hot(counters[0]);
@@ -119,9 +120,12 @@ class packed_counters {
     std::uint32_t seen = 0;
 #pragma unroll
     for (const shared_address counter : counters) {
-      const std::uint32_t starts = __ballot_sync(all_lanes, counter != __shfl_up_sync(all_lanes, counter, 1)) | 1;
-      if ((starts >> (lane_index() + 1) % warp_size & 1) != 0)
+      const std::uint32_t starts = __ballot_sync(all_lanes, counter != __shfl_up_sync(all_lanes, counter, 1));
+      if (starts == 0) {
+        if (lane_index() == 0) seen |= fetch_add(counter, warp_size);
+      } else if (((starts >> 1 | 1U << (warp_size - 1)) >> lane_index() & 1) != 0) {
         seen |= fetch_add(counter, distance_to_marked(starts) + 1);
+      }
     }
     take_carries_if(seen, counters);
   }
