@@ -9,14 +9,17 @@ heddle_sources(heddle_benchmarks
   histogram/joint_cpu.cpp
   histogram/registration.cpp
   spmv/corpus.cpp
-  spmv/spmv_cpu.cpp)
+  spmv/spmv_cpu.cpp
+  tsp/solve.cpp)
 if(HEDDLE_HAS_CUDA)
   heddle_sources(heddle_benchmarks
     histogram/joint_gpu.cu
     histogram/map.cu
     spmv/cusparse.cpp
     spmv/segmented_gpu.cu
-    spmv/spmv_gpu.cpp)
+    spmv/spmv_gpu.cpp
+    tsp/orders_gpu.cu
+    tsp/textbook_held_karp.cu)
   target_link_libraries(heddle_benchmarks PRIVATE CUDA::cusparse)
 endif()
 target_include_directories(heddle_benchmarks PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

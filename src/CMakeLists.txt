@@ -33,7 +33,13 @@ heddle_sources(heddle
   spmv/plan.cu
   spmv/scattered.cu
   spmv/spmv.cpp
-  spmv/to_csr.cu)
+  spmv/to_csr.cu
+  tsp/batch.cu
+  tsp/exhaustive.cu
+  tsp/held_karp.cu
+  tsp/instance.cpp
+  tsp/solve.cpp
+  tsp/transform_reduce.cu)
 set_target_properties(heddle PROPERTIES POSITION_INDEPENDENT_CODE ON)
 set_source_files_properties(primitives/cpu_sort.cpp PROPERTIES
   COMPILE_DEFINITIONS THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP)

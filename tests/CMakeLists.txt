@@ -5,6 +5,7 @@ heddle_sources(heddle_tests
   cli/demo_test.cpp
   cli/histogram_test.cpp
   cli/spmv_test.cpp
+  cli/tsp_test.cpp
   compare/compare_test.cpp
   core/buffer_test.cpp
   core/context_test.cpp
@@ -21,14 +22,18 @@ heddle_sources(heddle_tests
   io/matrix_market_test.cpp
   io/npy_test.cpp
   io/png_test.cpp
+  io/tsplib_test.cpp
   primitives/count_test.cu
+  primitives/permutation_test.cu
   primitives/scatter_reduce_test.cu
   primitives/segmented_reduce_test.cu
   spmv/plan_test.cpp
   spmv/product_test.cpp
   spmv/structure_test.cpp
   support/backends.cpp
-  support/files.cpp)
+  support/files.cpp
+  tsp/batch_test.cpp
+  tsp/solve_test.cpp)
 target_include_directories(heddle_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(heddle_tests PRIVATE heddle_cli Catch2::Catch2WithMain)
 

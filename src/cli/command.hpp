@@ -28,6 +28,7 @@ struct usage_error : error {
 struct console {
   std::ostream& out;
   std::ostream& err;
+  bool err_is_terminal = false;
 };
 
 struct common_options {

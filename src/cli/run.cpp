@@ -10,10 +10,12 @@
 
 #include <heddle/histogram.hpp>
 #include <heddle/spmv.hpp>
+#include <heddle/tsp.hpp>
 
 #include "cli/demo.hpp"
 #include "cli/histogram.hpp"
 #include "cli/spmv.hpp"
+#include "cli/tsp.hpp"
 
 namespace heddle::cli {
 namespace {
@@ -33,6 +35,12 @@ void add_choice(CLI::App& command, const std::string& option, std::string& value
       ->transform(canonical_name)
       ->check(CLI::IsMember(choices))
       ->capture_default_str();
+}
+
+template <class T>
+CLI::Option* add_list(CLI::App& command, const std::string& option, std::vector<T>& values, const std::string& form,
+                      const std::string& help) {
+  return command.add_option(option, values, help)->delimiter(',')->allow_extra_args(false)->option_text(form);
 }
 
 void add_backend_and_json(CLI::App& command, common_options& options) {
@@ -80,17 +88,17 @@ void add_histogram(CLI::App& app, const console& streams) {
   const subcommand histogram(app, "histogram", "Count samples, or sum their weights, in one to four dimensions",
                              streams, run_histogram);
   auto& options = *histogram.options;
-  const auto add_list = [&](const std::string& name, auto& values, const std::string& form, const std::string& help) {
-    return histogram.parser.add_option(name, values, help)->delimiter(',')->allow_extra_args(false)->option_text(form);
-  };
   histogram.parser
       .add_option("FILE", options.files, "Numbers in .npy, .csv or grey .png: a file per axis, or one table")
       ->required()
       ->expected(1, max_dimensions);
-  add_list("--bins", options.bins, "N[,N...]", "Bins on each axis (default: one per integer, or 10 for floats)")
+  add_list(histogram.parser, "--bins", options.bins, "N[,N...]",
+           "Bins on each axis (default: one per integer, or 10 for floats)")
       ->check(CLI::Range(std::size_t{1}, max_bins));
-  add_list("--range", options.ranges, "LO:HI[,LO:HI...]", "The range of each axis; samples outside it are dropped");
-  add_list("--columns", options.columns, "NAME,...", "The table's column for each axis, by name or by number from 1");
+  add_list(histogram.parser, "--range", options.ranges, "LO:HI[,LO:HI...]",
+           "The range of each axis; samples outside it are dropped");
+  add_list(histogram.parser, "--columns", options.columns, "NAME,...",
+           "The table's column for each axis, by name or by number from 1");
   histogram.parser
       .add_option("--weights", options.weights, "Sum these instead of counting; with --columns, it may name a column")
       ->type_name("FILE");
@@ -107,6 +115,20 @@ void add_spmv(CLI::App& app, const console& streams) {
   add_common<spmv_strategy>(spmv.parser, options.common, "Write the product to .npy or .csv");
 }
 
+void add_tsp(CLI::App& app, const console& streams) {
+  const subcommand tsp(app, "tsp", "Find the shortest tour of up to about 30 cities", streams, run_tsp);
+  auto& options = *tsp.options;
+  const auto is_city = CLI::Range(0, INT32_MAX).description("");
+  tsp.parser.add_option("FILE", options.file, "A TSPLIB .tsp or .atsp file, or coordinates in .csv or .npy")
+      ->required();
+  tsp.parser.add_flag("--open", options.open, "Find a path that does not return");
+  tsp.parser.add_option("--start", options.start, "The first city, counted from 0")->check(is_city);
+  tsp.parser.add_option("--end", options.end, "The last city of an open path, counted from 0")->check(is_city);
+  add_list(tsp.parser, "--columns", options.columns, "NAME,...",
+           "The table's coordinates, by name or by number from 1");
+  add_common<tsp_strategy>(tsp.parser, options.common, "Draw the tour in .svg, or write its order to .npy or .csv");
+}
+
 int complain(std::ostream& err, std::string message, int status) {
   // File names and contents end up in messages, and must not add lines or steer the terminal.
   std::ranges::replace_if(message, [](unsigned char c) { return std::iscntrl(c) != 0; }, '?');
@@ -116,14 +138,15 @@ int complain(std::ostream& err, std::string message, int status) {
 
 }  // namespace
 
-int run(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& err) {
-  const console streams{out, err};
+int run(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& err, bool err_is_terminal) {
+  const console streams{out, err, err_is_terminal};
   CLI::App app("GPU workloads, each with several strategies to compare.", "heddle");
   app.set_version_flag("--version", "heddle " HEDDLE_VERSION);
   app.require_subcommand(0, 1);
   add_demo(app, streams);
   add_histogram(app, streams);
   add_spmv(app, streams);
+  add_tsp(app, streams);
 
   try {
     app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));

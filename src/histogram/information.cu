@@ -10,6 +10,8 @@
 #include <heddle/primitives/for_each.hpp>
 #include <heddle/primitives/segmented_reduce.hpp>
 
+#include "primitives/value_at.hpp"
+
 namespace heddle {
 namespace {
 
@@ -51,11 +53,7 @@ struct cell_reader {
   const void* counts;
   element_type type;
 
-  HEDDLE_HOST_DEVICE double count_at(std::int64_t cell) const {
-    if (type.kind == number_kind::floating_point) return static_cast<const double*>(counts)[cell];
-    if (type.bytes == sizeof(std::uint32_t)) return static_cast<const std::uint32_t*>(counts)[cell];
-    return static_cast<double>(static_cast<const std::uint64_t*>(counts)[cell]);
-  }
+  HEDDLE_HOST_DEVICE double count_at(std::int64_t cell) const { return detail::value_at(counts, type, cell); }
 
   HEDDLE_HOST_DEVICE cell_sums operator()(std::int64_t cell) const {
     const double count = count_at(cell);

@@ -1,3 +1,17 @@
 add_library(heddle_io STATIC)
-heddle_sources(heddle_io array.cpp csv_reader.cpp csv_rows.cpp csv_writer.cpp file.cpp formats.cpp heat_map.cpp matrix_market.cpp npy.cpp png.cpp)
+heddle_sources(heddle_io
+  array.cpp
+  cities.cpp
+  csv_reader.cpp
+  csv_rows.cpp
+  csv_writer.cpp
+  file.cpp
+  formats.cpp
+  heat_map.cpp
+  matrix_market.cpp
+  npy.cpp
+  png.cpp
+  tour_svg.cpp
+  tsplib.cpp
+  tsplib_distances.cpp)
 target_link_libraries(heddle_io PUBLIC heddle fmt::fmt-header-only PNG::PNG)

@@ -188,6 +188,15 @@ array read_csv(const path& file) {
   return numbers.to_array({count, width - first});
 }
 
+bool csv_has_columns(const path& file, const std::vector<std::string>& names) {
+  const std::string text = read_text(file);
+  row_reader rows(file, text);
+  for (cells row; rows.next(row);) {
+    if (std::ranges::none_of(names, [&](const std::string& name) { return places_of(name, row).empty(); })) return true;
+  }
+  return false;
+}
+
 std::vector<array> read_csv_columns(const path& file, const std::vector<std::string>& names) {
   const std::string text = read_text(file);
   row_reader rows(file, text);

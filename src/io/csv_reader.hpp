@@ -16,6 +16,9 @@ namespace heddle::io {
 /// Rows x columns.
 array read_csv(const path& file);
 
+/// Whether a row has all of these names, in any letter case.
+bool csv_has_columns(const path& file, const std::vector<std::string>& names);
+
 /// The columns under these names in the header, in any letter case. Other columns may hold anything.
 std::vector<array> read_csv_columns(const path& file, const std::vector<std::string>& names);
 

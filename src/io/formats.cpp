@@ -55,6 +55,10 @@ bool has_array_extension(const path& file) {
   return reader_for(file) != nullptr;
 }
 
+bool is_csv(const path& file) {
+  return reader_for(file) == read_csv;
+}
+
 array read_array(const path& file) {
   if (const reader read = reader_for(file)) return read(file);
   throw file_error(file, "cannot tell its format; the name should end in .npy, .csv, .png or .mtx");
@@ -63,7 +67,7 @@ array read_array(const path& file) {
 std::vector<array> read_columns(const path& file, const std::vector<std::string>& names) {
   const auto number_in = [](const std::string& name) { return parse_number<std::size_t>(trimmed(name)); };
   const bool are_numbers = std::ranges::all_of(names, [&](const auto& name) { return number_in(name).has_value(); });
-  if (!are_numbers && reader_for(file) == read_csv) return read_csv_columns(file, names);
+  if (!are_numbers && is_csv(file)) return read_csv_columns(file, names);
 
   const array table = read_array(file);
   if (table.shape.size() != 2) throw file_error(file, "its shape is ", to_string(table.shape), ", which is no table");
@@ -81,6 +85,10 @@ std::vector<array> read_columns(const path& file, const std::vector<std::string>
 
 void require_writable(const path& file, std::size_t rank) {
   writer_for(file, rank);
+  require_folder_of(file);
+}
+
+void require_folder_of(const path& file) {
   if (file.has_parent_path() && !std::filesystem::is_directory(file.parent_path())) {
     throw file_error(file, "cannot write it: there is no folder ", file.parent_path().string());
   }

@@ -12,6 +12,7 @@ namespace heddle::io {
 
 /// Whether the name ends as that of a file that `read_array` reads.
 bool has_array_extension(const path& file);
+bool is_csv(const path& file);
 
 array read_array(const path& file);
 
@@ -20,6 +21,7 @@ std::vector<array> read_columns(const path& file, const std::vector<std::string>
 
 /// Throws unless `write_array` has a format for this name and rank, so that a long job need not fail at its end.
 void require_writable(const path& file, std::size_t rank);
+void require_folder_of(const path& file);
 
 /// Writes the file whole or not at all.
 void write_array(const path& file, const array_view& data);

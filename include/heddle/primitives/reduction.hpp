@@ -62,10 +62,16 @@ constexpr reduction<T, cuda::std::plus<>> sum_of() {
   return {T{}, {}};
 }
 
+/// Infinity, if `T` has it.
+template <class T>
+HEDDLE_HOST_DEVICE constexpr T greatest() {
+  using limits = cuda::std::numeric_limits<T>;
+  return limits::has_infinity ? limits::infinity() : limits::max();
+}
+
 template <class T>
 constexpr reduction<T, lesser> minimum_of() {
-  using limits = cuda::std::numeric_limits<T>;
-  return {limits::has_infinity ? limits::infinity() : limits::max(), {}};
+  return {greatest<T>(), {}};
 }
 
 /// An output functor that stores result i in `to[i]`.
