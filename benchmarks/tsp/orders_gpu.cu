@@ -29,15 +29,15 @@ struct score_by_multiplying {
   __device__ scored operator()(Order order) const {
     float length = 0;
     int last = *order;
-    for (const int city : ++order) {
+    (++order).for_each([&](int city) {
       length += path.distances[last * path.cities + city];
       last = city;
-    }
+    });
     return {length, order.index()};
   }
 };
 
-/// The baseline takes each digit with a division, and otherwise works the same way.
+/// The baseline takes each digit with a division, in a loop.
 template <class Index>
 struct score_by_dividing {
   open_path path;

@@ -1,7 +1,7 @@
 // Held-Karp on closed tours, beside the textbook kernel: the whole table, and a launch for each size of set.
 #include <cstdint>
 
-#include <heddle/primitives/for_each.hpp>
+#include <heddle/primitives/executor.hpp>
 
 #include "tsp/tour_job.hpp"
 
@@ -35,6 +35,10 @@ struct textbook_layer {
   }
 };
 
+__global__ void layer_kernel(textbook_layer layer) {
+  layer(std::size_t{blockIdx.x} * blockDim.x + threadIdx.x);
+}
+
 /// It finds only the length, and its table is allocated beforehand.
 double time_textbook(tour_job& job) {
   const auto others = static_cast<int>(job.cities - 1);
@@ -42,7 +46,8 @@ double time_textbook(tour_job& job) {
   const cuda_executor exec(job.ctx);
   const auto run = [&] {
     for (int size = 1; size <= others; ++size) {
-      for_each_index(exec, std::size_t{1} << others, textbook_layer{job.distances.data(), others, size, paths.data()});
+      exec.launch(layer_kernel, {(1U << others) / 256, 256},
+                  textbook_layer{job.distances.data(), others, size, paths.data()});
     }
   };
   return job.time(run, [&] { return paths.read(0); }, stopwatch::device);

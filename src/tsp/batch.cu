@@ -11,6 +11,10 @@
 #include "tsp/ranked_set.hpp"
 #include "tsp/whole_table.hpp"
 
+#ifdef __CUDACC__
+#include <heddle/primitives/cuda/block_minimum.cuh>
+#endif
+
 namespace heddle {
 namespace {
 
@@ -43,13 +47,18 @@ struct batch {
 
   HEDDLE_HOST_DEVICE std::int32_t* order_of(std::size_t index) const { return orders + index * capacity; }
 
-  /// `order_of(index)` holds the order of the stops, unless the flags ruled out solving.
-  HEDDLE_HOST_DEVICE void finish(std::size_t index, const instance& problem, unsigned flags) const {
-    tour_summary summary{(flags & edge_flags::is_invalid) != 0 ? tour_status::invalid : tour_status::overflow,
-                         HUGE_VAL};
-    if (flags <= edge_flags::needs_double) summary = problem.finish(order_of(index));
+  /// Says what the flags of an instance's edges rule out, until `finish` is called.
+  HEDDLE_HOST_DEVICE void note(std::size_t index, unsigned flags) const {
+    const tour_status fault = (flags & edge_flags::is_invalid) != 0 ? tour_status::invalid : tour_status::overflow;
+    summaries[index] = {flags <= edge_flags::needs_double ? tour_status::solved : fault, HUGE_VAL};
+  }
+
+  /// Turns the order of the stops into one of the cities, and measures it.
+  HEDDLE_HOST_DEVICE void finish(std::size_t index) const {
+    const instance problem = (*this)[index];
+    tour_summary& summary = summaries[index];
+    if (summary.status == tour_status::solved) summary = problem.finish(order_of(index));
     for (int i = summary.status == tour_status::solved ? problem.cities : 0; i < capacity; ++i) order_of(index)[i] = -1;
-    summaries[index] = summary;
   }
 };
 
@@ -82,7 +91,8 @@ void solve_all(const cpu_executor& exec, const batch& all) {
       const unsigned flags = survey(problem);
       if (flags == 0) solve_on_thread<float>(problem, states, all.order_of(index));
       if (flags == edge_flags::needs_double) solve_on_thread<double>(problem, states, all.order_of(index));
-      all.finish(index, problem, flags);
+      all.note(index, flags);
+      all.finish(index);
     }
   });
 }
@@ -120,7 +130,9 @@ __device__ __forceinline__ void fill_table(const whole_table<Cost>& table, int s
     }
     __syncthreads();
   }
-  if (threadIdx.x == 0) table.trace(order);
+  if (threadIdx.x >= warp_size) return;
+  table.trace(threadIdx.x == 0 ? order : nullptr,
+              [](const auto& score) { return warp_minimum(score(static_cast<int>(threadIdx.x))); });
 }
 
 /// Shared memory holds the route, and then the table if there is room.
@@ -154,7 +166,7 @@ __global__ void __launch_bounds__(batch_threads, 4)
     if (flags == 0) solve_in_block<float>(problem, sets, shared_bytes, own, all.order_of(index));
     if (flags == edge_flags::needs_double)
       solve_in_block<double>(problem, sets, shared_bytes, own, all.order_of(index));
-    if (threadIdx.x == 0) all.finish(index, problem, flags);
+    if (threadIdx.x == 0) all.note(index, flags);
   }
 }
 
@@ -177,6 +189,7 @@ void solve_all(const cuda_executor& exec, const batch& all) {
   buffer<std::byte> scratch(exec.context(), blocks * all.table_bytes());
   exec.launch(batch_kernel, {blocks, batch_threads, shared_bytes}, all, sets, shared_bytes, scratch.data(),
               all.table_bytes());
+  for_each_index(exec, all.count, [all] __device__(std::size_t index) { all.finish(index); });
 }
 #endif
 

@@ -10,7 +10,7 @@ stop_order by_exhaustive_search(const context& ctx, const route<Cost>& costs, co
   edge_table<Cost> edges{};  // small enough to be a kernel's argument
   edges.fill(costs.stops, costs);
   const std::uint64_t heads = head_count(costs.stops);
-  const std::uint64_t slice = std::uint64_t(ctx.hardware().processors) << (ctx.backend() == backend::cuda ? 20 : 16);
+  const std::uint64_t slice = slice_for(ctx, 20, 16);
   buffer<scored_order<Cost>> result(ctx, 1);
   auto best = scored_order<Cost>::none();
   progress_meter(ctx, options, static_cast<double>(heads))

@@ -7,84 +7,16 @@
 #include <cmath>
 #include <utility>
 
-#include "tsp/best_of.hpp"
-#include "tsp/ranked_set.hpp"
+#include "tsp/layers.hpp"
 #include "tsp/strategies.hpp"
 #include "tsp/whole_table.hpp"
 
 namespace heddle::detail {
 namespace {
 
-constexpr int stop_bits = 5;
-
 std::uint32_t choose(int n, int k) {
   return binomials.at[n][k].ways;
 }
-
-template <class Cost>
-struct tables {
-  binomial_table binomials;
-  route<Cost> forward;
-  route<Cost> backward;
-};
-
-/// The states whose paths have `size` stops, as a row for each first stop.
-template <class Cost>
-struct layer {
-  Cost* states;
-  std::uint32_t row;
-  int size;
-
-  HEDDLE_HOST_DEVICE Cost& operator()(int stop, std::uint32_t place) const {
-    return states[std::size_t{row} * stop + place];
-  }
-};
-
-/// Extends the sets of a layer, from the rank `first`.
-template <int Most, class Cost>
-struct layer_walk {
-  const binomial_table* table;
-  const route<Cost>* costs;
-  int stops;
-  layer<Cost> from;
-  std::uint32_t first;
-
-  template <class Write>
-  HEDDLE_INLINE void extend(std::size_t offset, Write write) const {
-    extend_paths<Most>(*costs, stops, ranked_set(*table, from.size, first + static_cast<std::uint32_t>(offset)), from,
-                       write);
-  }
-};
-
-template <int Most, class Cost>
-struct grow_layer {
-  layer_walk<Most, Cost> walk;
-  layer<Cost> to;
-
-  HEDDLE_HOST_DEVICE void operator()(std::size_t offset) const {
-    walk.extend(offset, [&](int stop, std::uint32_t place, Cost cost) { to(stop, place) = cost; });
-  }
-};
-
-/// Scores the routes that end in one set. The index is the set's rank and the stop before it.
-template <int Most, class Cost>
-struct join_halves {
-  layer_walk<Most, Cost> walk;
-  layer<Cost> starts;
-
-  HEDDLE_HOST_DEVICE scored_order<Cost> operator()(std::size_t offset) const {
-    Cost best = greatest<Cost>();
-    int middle = 0;
-    walk.extend(offset, [&](int stop, std::uint32_t place, Cost cost) {
-      cost += starts(stop, starts.row - 1 - place);  // complements have opposite ranks
-      if (cost <= best) {
-        best = cost;
-        middle = stop;
-      }
-    });
-    return {best, (walk.first + offset) << stop_bits | middle};
-  }
-};
 
 template <int Most, class Cost>
 class middle_search {
@@ -92,20 +24,20 @@ class middle_search {
   middle_search(const context& ctx, const route<Cost>& costs, const tsp_options& options)
       : context_(ctx),
         stops_(costs.stops),
-        host_{{binomials, costs, costs.reversed()}},
-        is_symmetric_(host_[0].forward == host_[0].backward),
-        stored_(ctx, 1),
+        host_{{binomials, costs}, {binomials, costs.reversed()}},
+        is_symmetric_(host_[0].costs == host_[1].costs),
+        stored_(ctx, is_symmetric_ ? 1 : 2),
         meter_(ctx, options, total_sets()) {
     ctx.copy_bytes(stored_.data(), host_.data(), stored_.size_bytes());
   }
 
   scored_order<Cost> run() {
-    tables<Cost>& stored = *stored_.data();
-    stored_layers starts = grow(stored.backward, stops_ - stops_ / 2);
-    if (is_symmetric_) return join(stored.forward, stops_ % 2 == 0 ? starts.last : starts.previous, starts.last);
+    step_tables<Cost>* const forward = stored_.data();
+    stored_layers starts = grow(is_symmetric_ ? forward : forward + 1, stops_ - stops_ / 2);
+    if (is_symmetric_) return step<true>(forward, stops_ % 2 == 0 ? starts.last : starts.previous, starts.last);
     starts.spare = {context_, 0};
-    const stored_layers ends = grow(stored.forward, stops_ / 2);
-    return join(stored.forward, ends.last, starts.last);
+    const stored_layers ends = grow(forward, stops_ / 2);
+    return step<true>(forward, ends.last, starts.last);
   }
 
  private:
@@ -123,47 +55,37 @@ class middle_search {
     return sets;
   }
 
-  /// Calls `work(exec, walk, count)` on slices of a layer's sets.
-  template <class Work>
-  void walk_layer(const route<Cost>& costs, const layer<Cost>& from, Work work) {
-    const std::uint64_t slice = std::uint64_t(context_.hardware().processors)
-                                << (context_.backend() == backend::cuda ? 20 : 17);
-    meter_.in_slices(choose(stops_, from.size), slice, [&](std::uint64_t first, std::uint64_t count) {
-      const layer_walk<Most, Cost> walk{&stored_.data()->binomials, &costs, stops_, from,
-                                        static_cast<std::uint32_t>(first)};
-      with_executor(context_, [&](const auto& exec) { work(exec, walk, static_cast<std::uint32_t>(count)); });
-    });
+  template <bool Joins>
+  scored_order<Cost> step(const step_tables<Cost>* tables, const layer<Cost>& from, const layer<Cost>& other) {
+    auto best = scored_order<Cost>::none();
+    meter_.in_slices(
+        choose(stops_, from.size), slice_for(context_, 20, 17), [&](std::uint64_t first, std::uint64_t count) {
+          const layer_step<Most, Cost, Joins> slice{
+              tables, stops_, from, other, static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(count)};
+          best = std::min(best, with_executor(context_, [&](const auto& exec) { return take_step(exec, slice); }));
+        });
+    return best;
   }
 
-  stored_layers grow(route<Cost>& costs, int size) {
-    const auto states_in = [&](int layer_size) {
-      return layer_size < 2 ? 0 : std::size_t{choose(stops_ - 1, layer_size - 1)} * stops_;
+  stored_layers grow(step_tables<Cost>* tables, int size) {
+    const auto states_in = [&](int paths) {
+      return paths < 2 ? 0 : std::size_t{choose(stops_ - 1, paths - 1)} * stops_;
     };
-    stored_layers layers{{context_, states_in(size)}, {context_, states_in(size - 1)}, {costs.exits, 1, 1}, {}};
+    stored_layers layers{{context_, states_in(size)}, {context_, states_in(size - 1)}, {tables->costs.exits, 1, 1}, {}};
     for (int next = 2; next <= size; ++next) {
       const layer<Cost> to{((size - next) % 2 == 0 ? layers.memory : layers.spare).data(), choose(stops_ - 1, next - 1),
                            next};
-      walk_layer(costs, layers.last, [&](const auto& exec, const auto& walk, std::uint32_t count) {
-        for_each_index(exec, count, grow_layer<Most, Cost>{walk, to});
-      });
+      step<false>(tables, layers.last, to);
       layers.previous = std::exchange(layers.last, to);
     }
     return layers;
   }
 
-  scored_order<Cost> join(const route<Cost>& costs, const layer<Cost>& ends, const layer<Cost>& starts) {
-    auto best = scored_order<Cost>::none();
-    walk_layer(costs, ends, [&](const auto& exec, const auto& walk, std::uint32_t count) {
-      best = std::min(best, best_of(exec, count, join_halves<Most, Cost>{walk, starts}));
-    });
-    return best;
-  }
-
   const context& context_;
   int stops_;
-  std::vector<tables<Cost>> host_;
+  std::vector<step_tables<Cost>> host_;
   bool is_symmetric_;
-  buffer<tables<Cost>> stored_;
+  buffer<step_tables<Cost>> stored_;
   progress_meter meter_;
 };
 

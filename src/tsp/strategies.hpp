@@ -18,6 +18,12 @@ using stop_order = std::vector<std::int32_t>;
 /// Thrown through a strategy, which frees its memory on the way.
 struct cancellation {};
 
+/// A slice of work that takes some milliseconds: for each processor, 2 to one of these powers.
+inline std::uint64_t slice_for(const context& ctx, int gpu_bits, int cpu_bits) {
+  return static_cast<std::uint64_t>(ctx.hardware().processors)
+         << (ctx.backend() == backend::cuda ? gpu_bits : cpu_bits);
+}
+
 /// Reports work as it is done, if anyone listens.
 class progress_meter {
  public:

@@ -53,8 +53,7 @@ scored_order<Cost> best_among(const cuda_executor& exec, Orders orders, std::uin
 template <int Most, class Cost>
 std::uint64_t best_index(const context& ctx, score_order<Cost> score, const tsp_options& options) {
   const permutations<Most> all(score.stops);
-  const std::uint64_t slice = std::min<std::uint64_t>(
-      std::uint64_t(ctx.hardware().processors) << (ctx.backend() == backend::cuda ? 23 : 18), 1U << 30);
+  const std::uint64_t slice = std::min<std::uint64_t>(slice_for(ctx, 23, 18), INT32_MAX);
   auto best = scored_order<Cost>::none();
   progress_meter(ctx, options, static_cast<double>(all.size()))
       .in_slices(all.size(), slice, [&](std::uint64_t first, std::uint64_t size) {

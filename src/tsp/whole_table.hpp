@@ -1,6 +1,7 @@
 // Held-Karp with all of its table, for routes that are small: batches, and the two halves of a large one.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -46,22 +47,21 @@ class whole_table {
         [&](int stop, std::uint32_t place, Cost cost) { state(stop, place) = cost; });
   }
 
-  /// Follows the full table from the outside.
-  HEDDLE_HOST_DEVICE void trace(std::int32_t* order) const {
+  /// Follows the full table from the outside. `best_of(score)` returns the least `score(stop)` over all stops.
+  HEDDLE_CALLS_EITHER_SIDE
+  template <class BestOf>
+  HEDDLE_INLINE void trace(std::int32_t* order, BestOf best_of) const {
     masked_set left{(1U << stops_) - 1};
     const Cost* edges = costs_.entries;
     for (int i = 0; i < stops_; ++i) {
-      int best = -1;
-      Cost least_cost = 0;
-      for (int stop = 0; stop < stops_; ++stop) {
-        const stop_place found = left.next(stop);
-        const Cost cost = edges[stop] + state(stop, found.place);
-        if (found.is_member && (best < 0 || cost < least_cost)) {
-          best = stop;
-          least_cost = cost;
-        }
-      }
-      order[i] = best;
+      const auto best = static_cast<int>(best_of([&](int stop) {
+                                           const stop_place found = left.next(stop);
+                                           return found.is_member
+                                                      ? scored_order<Cost>{edges[stop] + state(stop, found.place),
+                                                                           static_cast<std::uint64_t>(stop)}
+                                                      : scored_order<Cost>::none();
+                                         }).index);
+      if (order != nullptr) order[i] = best;
       left.mask ^= 1U << best;
       edges = costs_.edges[best];
     }
@@ -73,7 +73,11 @@ class whole_table {
     for (std::uint32_t set = 1; set + 1 < 1U << stops_; ++set) {
       stops_ <= few_table_stops ? extend<few_table_stops>(set) : extend<max_table_stops>(set);
     }
-    trace(order);
+    trace(order, [&](const auto& score) {
+      auto best = score(0);
+      for (int stop = 1; stop < stops_; ++stop) best = std::min(best, score(stop));
+      return best;
+    });
   }
 
  private:

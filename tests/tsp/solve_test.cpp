@@ -122,11 +122,10 @@ TEMPLATE_TEST_CASE("a table that cannot fit is refused with its size and the lim
   for (const double skew : {0, 100}) {
     const auto meter = std::make_shared<metered_memory>(plain);
     const context ctx = TestType::make(meter);
-    const tsp_options options{.memory_limit = skew == 0 ? 1'500'000U : 2'500'000U};
+    const tsp_options options{.memory_limit = 1'500'000};
     CHECK_THROWS_SAYING(solve(ctx, datasets::make_distances<float>(19, 1, 1, skew), options), out_of_memory,
                         "the most that fit is 17");
-    CHECK(solve(ctx, datasets::make_distances<float>(17, 1, 1, skew), {.memory_limit = options.memory_limit}).status ==
-          tour_status::solved);
+    CHECK(solve(ctx, datasets::make_distances<float>(17, 1, 1, skew), options).status == tour_status::solved);
     CHECK(meter->peak <= options.memory_limit);
     CHECK(meter->held == 0);
   }

@@ -35,14 +35,14 @@ struct scored_order {
 /// The sum of `edge_cost(from, to)` along an order of `items`. The number `items` stands for the outside, from which
 /// the order starts and to which it returns.
 HEDDLE_CALLS_EITHER_SIDE
-template <class Order, class EdgeCost>
-HEDDLE_HOST_DEVICE auto cost_along(const Order& order, int items, const EdgeCost& edge_cost) {
+template <int Most, class EdgeCost>
+HEDDLE_INLINE auto cost_along(const permutation<Most>& order, int items, const EdgeCost& edge_cost) {
   decltype(edge_cost(0, 0)) sum = 0;
   int last = items;
-  for (const int item : order) {
+  order.for_each([&](int item) {
     sum += edge_cost(last, item);
     last = item;
-  }
+  });
   return items == 0 ? sum : sum + edge_cost(last, items);
 }
 

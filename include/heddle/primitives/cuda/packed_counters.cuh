@@ -48,13 +48,12 @@ class packed_counters {
     const bool repeats = counters[0] == __shfl_xor_sync(all_lanes, counters[1], 1);
     if (lanes_where(repeats) >= contended_lanes) {
       // Sorted or flat input would fill the tags with keys that never return. A run takes one add instead.
-      const bool is_run = is_run_in_warp_of_runs(counters);
-      if (RunsCrossLanes && !__all_sync(all_lanes, is_run) &&
-          lanes_where(counters[0] == __shfl_up_sync(all_lanes, counters[0], 1)) >= crossing_run_lanes) {
-        add_runs_across_lanes(counters);
-        return;
-      }
-      if (is_run) {
+      if constexpr (RunsCrossLanes) {
+        if (lanes_where(counters[0] == __shfl_up_sync(all_lanes, counters[0], 1)) >= crossing_run_lanes) {
+          add_runs_across_lanes(counters);
+          return;
+        }
+      } else if (is_run_in_warp_of_runs(counters)) {
         if (has_carry(fetch_add(counters[0], Items))) take_carries(counters[0], carry_list());
         return;
       }
@@ -114,18 +113,19 @@ class packed_counters {
     return differences == 0;
   }
 
-  /// The last lane of each run adds its length.
+  /// The last lane of each run adds its length, once for all the items in a row that look the same to every lane.
   template <int Items>
   __device__ void add_runs_across_lanes(const shared_address (&counters)[Items]) const {
     std::uint32_t seen = 0;
+    int first = 0;
 #pragma unroll
-    for (const shared_address counter : counters) {
-      const std::uint32_t starts = __ballot_sync(all_lanes, counter != __shfl_up_sync(all_lanes, counter, 1));
-      if (starts == 0) {
-        if (lane_index() == 0) seen |= fetch_add(counter, warp_size);
-      } else if (((starts >> 1 | 1U << (warp_size - 1)) >> lane_index() & 1) != 0) {
-        seen |= fetch_add(counter, distance_to_marked(starts) + 1);
-      }
+    for (int i = 0; i < Items; ++i) {
+      if (i + 1 < Items && __all_sync(all_lanes, counters[i] == counters[(i + 1) % Items])) continue;
+      const std::uint32_t starts =
+          __ballot_sync(all_lanes, counters[i] != __shfl_up_sync(all_lanes, counters[i], 1)) | 1;
+      if ((starts >> (lane_index() + 1) % warp_size & 1) != 0)
+        seen |= fetch_add(counters[i], (distance_to_marked(starts) + 1) * (i + 1 - first));
+      first = i + 1;
     }
     take_carries_if(seen, counters);
   }
