@@ -20,6 +20,9 @@ class scalar {
 
   HEDDLE_HOST_DEVICE T get() const { return pointer_ != nullptr ? *pointer_ : value_; }
 
+  /// Null if it is a value.
+  const T* pointer() const { return pointer_; }
+
   void require_reachable(const context& ctx, std::string_view argument) const {
     if (pointer_ != nullptr) ctx.require_reachable(argument, pointer_, sizeof(T));
   }

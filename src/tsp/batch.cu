@@ -124,7 +124,7 @@ __device__ __forceinline__ void fill_table(const whole_table<Cost>& table, int s
   if (static_cast<int>(threadIdx.x) < stops) table.start_at(static_cast<int>(threadIdx.x));
   __syncthreads();
   for (int size = 1; size < stops; ++size) {
-    const std::uint32_t count = device_binomials.at[stops][size].ways;
+    const std::uint32_t count = device_binomials.at(stops, size).ways;
     for (std::uint32_t rank = threadIdx.x; rank < count; rank += batch_threads) {
       table.template extend<Most>(__ldg(sets.masks + sets.starts[size] + rank));
     }
@@ -174,7 +174,7 @@ void solve_all(const cuda_executor& exec, const batch& all) {
   const int stops = all.most_stops();
   buffer<std::uint32_t> masks(exec.context(), std::size_t{1} << stops);
   sets_by_size sets{masks.data(), {}, stops};
-  for (int size = 0; size < stops; ++size) sets.starts[size + 1] = sets.starts[size] + binomials.at[stops][size].ways;
+  for (int size = 0; size < stops; ++size) sets.starts[size + 1] = sets.starts[size] + binomials.at(stops, size).ways;
   for_each_index(exec, masks.size(), sets);
 
   // Room for the likely type of sum, while that leaves two blocks to a multiprocessor.

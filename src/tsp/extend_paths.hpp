@@ -20,7 +20,7 @@ struct stop_place {
 
 template <int Most, class Cost>
 HEDDLE_INLINE Cost least_sum(const Cost (&a)[Most], const Cost* b) {
-  Cost best = greatest<Cost>();
+  Cost best = a[0] + b[0];
 #ifdef __CUDA_ARCH__
 #pragma unroll
 #else
@@ -40,7 +40,7 @@ HEDDLE_INLINE void extend_paths(const route<Cost, Capacity>& costs, int stops, c
   Set members = set;
   HEDDLE_UNROLL
   for (int stop = Most - 1; stop >= 0; --stop) {
-    const stop_place found = stop < stops ? members.next(stop) : stop_place{};
+    const stop_place found = members.next(stop);
     from[stop] = found.is_member ? read(stop, found.place) : greatest<Cost>();
   }
 

@@ -15,7 +15,7 @@ namespace heddle::detail {
 namespace {
 
 std::uint32_t choose(int n, int k) {
-  return binomials.at[n][k].ways;
+  return binomials.at(n, k).ways;
 }
 
 template <int Most, class Cost>

@@ -16,14 +16,19 @@ struct binomial_table {
     std::uint32_t with_last;  ///< Those that take the last of the n.
   };
 
+  static constexpr int side = max_stops + 1;
+
   constexpr binomial_table() {
-    for (int n = 0; n <= max_stops; ++n) {
-      at[n][0].ways = 1;
-      for (int k = 1; k <= n; ++k) at[n][k] = {at[n - 1][k - 1].ways + at[n - 1][k].ways, at[n - 1][k - 1].ways};
+    for (int n = 0; n < side; ++n) {
+      entries[n * side].ways = 1;
+      for (int k = 1; k <= n; ++k)
+        entries[n * side + k] = {at(n - 1, k - 1).ways + at(n - 1, k).ways, at(n - 1, k - 1).ways};
     }
   }
 
-  entry at[max_stops + 1][max_stops + 1] = {};
+  HEDDLE_HOST_DEVICE constexpr const entry& at(int n, int k) const { return entries[n * side + k]; }
+
+  entry entries[side * side] = {};
 };
 
 inline constexpr binomial_table binomials;
@@ -32,24 +37,22 @@ inline constexpr binomial_table binomials;
 class ranked_set {
  public:
   HEDDLE_HOST_DEVICE ranked_set(const binomial_table& table, int size, std::uint32_t rank)
-      : table_(&table), left_(size), rest_(rank) {}
+      : column_(&table.at(0, size)), rest_(rank) {}
 
+  /// A stop past those that the rank counts is never a member.
   HEDDLE_INLINE stop_place next(int stop) {
-    const binomial_table::entry entry = table_->at[stop][left_];
-    // Without a branch, as the lanes of a warp differ and a CPU cannot predict it.
-    const bool is_member = rest_ >= entry.ways;
-    const std::uint32_t mask = is_member ? UINT32_MAX : 0;
-    rest_ -= entry.ways & mask;
-    const std::uint32_t place = rest_ + (is_member ? moved_down_and_back_ : moved_down_);
-    moved_down_ += (entry.ways - entry.with_last) & mask;
-    moved_down_and_back_ += entry.with_last & mask;
-    left_ -= is_member ? 1 : 0;
-    return {is_member, place};
+    const binomial_table::entry entry = column_[stop * binomial_table::side];
+    if (rest_ < entry.ways) return {false, rest_ + moved_down_};
+    rest_ -= entry.ways;
+    const std::uint32_t place = rest_ + moved_down_and_back_;
+    moved_down_ += entry.ways - entry.with_last;
+    moved_down_and_back_ += entry.with_last;
+    --column_;
+    return {true, place};
   }
 
  private:
-  const binomial_table* table_;
-  int left_;
+  const binomial_table::entry* column_;  ///< For the number of members that are left.
   std::uint32_t rest_;
   // The terms of the members so far, once a lower stop is left out: each is one stop lower, and also one member
   // earlier if that stop was in the set.

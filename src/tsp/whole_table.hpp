@@ -2,9 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
+#include <heddle/detail/arithmetic.hpp>
 #include <heddle/tsp.hpp>
 
 #include "tsp/extend_paths.hpp"
@@ -67,11 +69,28 @@ class whole_table {
     }
   }
 
-  /// On the calling thread. A set's subsets have lower masks.
+  /// On the calling thread. A set's subsets have lower masks. With so few stops, a CPU does best to keep all the
+  /// results of a set in vectors, and to go through only its members.
   void solve(std::int32_t* order) const {
-    for (int stop = 0; stop < stops_; ++stop) start_at(stop);
-    for (std::uint32_t set = 1; set + 1 < 1U << stops_; ++set) {
-      stops_ <= few_table_stops ? extend<few_table_stops>(set) : extend<max_table_stops>(set);
+    constexpr int lanes = round_up(max_table_stops, 8);
+    Cost into[max_table_stops][lanes] = {};
+    for (int to = 0; to < stops_; ++to) {
+      start_at(to);
+      for (int from = 0; from < stops_; ++from) into[to][from] = costs_.edges[from][to];
+    }
+    const std::uint32_t all = (1U << stops_) - 1;
+    for (std::uint32_t set = 1; set < all; ++set) {
+      const auto state_of = [&](int stop) -> Cost& { return state(stop, masked_set{set}.next(stop).place); };
+      Cost best[lanes];
+      std::ranges::fill(best, greatest<Cost>());
+      for (std::uint32_t members = set; members != 0; members &= members - 1) {
+        const int next = std::countr_zero(members);
+        const Cost rest = state_of(next);
+#pragma omp simd
+        for (int i = 0; i < lanes; ++i) best[i] = least<Cost>(into[next][i] + rest, best[i]);
+      }
+      for (std::uint32_t others = all ^ set; others != 0; others &= others - 1)
+        state_of(std::countr_zero(others)) = best[std::countr_zero(others)];
     }
     trace(order, [&](const auto& score) {
       auto best = score(0);

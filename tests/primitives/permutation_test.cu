@@ -15,7 +15,9 @@ template <class Order>
 std::vector<int> items_of(const Order& order) {
   std::vector<int> items;
   for (const int item : order) items.push_back(item);
-  return items;
+  std::vector<int> visited;
+  order.for_each([&](int item) { visited.push_back(item); });
+  return visited == items ? items : std::vector{-1};
 }
 
 std::vector<int> order_by_division(int count, std::uint64_t index) {

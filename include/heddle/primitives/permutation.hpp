@@ -110,18 +110,26 @@ class permutation {
     return *this;
   }
 
-  /// Calls `visit(item)` on each in turn. Being unrolled, it is about twice as fast as a loop over the range.
+  /// Calls `visit(item)` on each in turn. The last eight are unrolled in 32 bits, so this is faster than a loop.
   HEDDLE_CALLS_EITHER_SIDE
   template <class Visitor>
   HEDDLE_INLINE void for_each(Visitor visit) const {
+    constexpr int unrolled = 8;
     permutation rest = *this;
+    HEDDLE_NO_UNROLL
+    for (const int last = left_ < unrolled ? 0 : unrolled; rest.left_ > last; ++rest) visit(*rest);
+    if (left_ < unrolled) return;
+
+    // Rounded up, to stay above the index that it stands for.
+    constexpr int dropped_bits = 8 * (sizeof(index_type) - sizeof(std::uint32_t));
+    std::uint32_t fraction = static_cast<std::uint32_t>(rest.fraction_ >> dropped_bits) + 1;
     HEDDLE_UNROLL
-    for (int left = Most; left > 0; --left) {
-      if (left > left_) continue;
-      rest.left_ = left;
-      rest.unused_.keep_only(left);
-      visit(*rest);
-      ++rest;
+    for (std::uint32_t left = unrolled; left > 0; --left) {
+      const auto place = static_cast<int>(detail::multiply_high(fraction, left));
+      fraction *= left;
+      rest.unused_.keep_only(static_cast<int>(left));
+      visit(rest.unused_[place]);
+      rest.unused_.erase(place);
     }
   }
 
