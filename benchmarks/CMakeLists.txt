@@ -4,6 +4,7 @@ heddle_require(Eigen3)
 
 add_executable(heddle_benchmarks)
 heddle_sources(heddle_benchmarks
+  dense/products_cpu.cpp
   harness.cpp
   histogram/axes.cpp
   histogram/joint_cpu.cpp
@@ -13,6 +14,7 @@ heddle_sources(heddle_benchmarks
   tsp/solve.cpp)
 if(HEDDLE_HAS_CUDA)
   heddle_sources(heddle_benchmarks
+    dense/products_gpu.cu
     histogram/joint_gpu.cu
     histogram/map.cu
     spmv/cusparse.cpp
@@ -20,7 +22,7 @@ if(HEDDLE_HAS_CUDA)
     spmv/spmv_gpu.cpp
     tsp/orders_gpu.cu
     tsp/textbook_held_karp.cu)
-  target_link_libraries(heddle_benchmarks PRIVATE CUDA::cusparse)
+  target_link_libraries(heddle_benchmarks PRIVATE CUDA::cublas CUDA::cusparse)
 endif()
 target_include_directories(heddle_benchmarks PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(heddle_benchmarks PRIVATE heddle_datasets heddle_io benchmark::benchmark Boost::headers Eigen3::Eigen)

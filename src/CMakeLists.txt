@@ -11,6 +11,11 @@ heddle_sources(heddle
   compare/timing.cpp
   core/context.cpp
   core/cpu_runtime.cpp
+  dense/cublas.cpp
+  dense/integer_products.cu
+  dense/matmul.cpp
+  dense/matvec.cu
+  dense/real_products.cu
   histogram/axis.cpp
   histogram/axis_rule.cpp
   histogram/bincount.cu
@@ -63,7 +68,9 @@ if(HEDDLE_HAS_CUDA)
     core/cuda_pool.cpp
     core/cuda_runtime.cpp
     core/stream_cache.cpp
+    dense/blas_products.cu
     primitives/count_buckets.cu
+    primitives/plan_rows.cpp
     spmv/plan/cached_columns.cu
     spmv/plan/compressed_matrix.cu
     spmv/plan/diagonal_layout.cu
@@ -71,7 +78,9 @@ if(HEDDLE_HAS_CUDA)
     spmv/plan/stream_columns.cu
     spmv/plan/stream_layout.cu
     spmv/plan/value_table.cu)
-  target_link_libraries(heddle PUBLIC CUDA::cudart_static)
+  set_source_files_properties(dense/cublas.cpp PROPERTIES
+    COMPILE_DEFINITIONS HEDDLE_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
+  target_link_libraries(heddle PUBLIC CUDA::cudart_static PRIVATE ${CMAKE_DL_LIBS})
   target_compile_options(heddle PUBLIC $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda -Xcompiler=${OpenMP_CXX_FLAGS}>)
 else()
   heddle_sources(heddle core/no_cuda.cpp)

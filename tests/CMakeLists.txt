@@ -4,11 +4,14 @@ add_executable(heddle_tests)
 heddle_sources(heddle_tests
   cli/demo_test.cpp
   cli/histogram_test.cpp
+  cli/matmul_test.cpp
   cli/spmv_test.cpp
   cli/tsp_test.cpp
   compare/compare_test.cpp
   core/buffer_test.cpp
   core/context_test.cpp
+  dense/matmul_test.cpp
+  dense/matvec_test.cpp
   histogram/arguments_test.cpp
   histogram/axes_test.cpp
   histogram/counts_test.cpp
@@ -25,6 +28,7 @@ heddle_sources(heddle_tests
   io/tsplib_test.cpp
   primitives/count_test.cu
   primitives/permutation_test.cu
+  primitives/reduce_rows_test.cu
   primitives/scatter_reduce_test.cu
   primitives/segmented_reduce_test.cu
   spmv/plan_test.cpp

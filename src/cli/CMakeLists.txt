@@ -3,11 +3,13 @@ add_library(heddle_cli STATIC)
 heddle_sources(heddle_cli
   command.cpp
   demo.cpp
+  demo_dense.cpp
   demo_histogram.cpp
   demo_spmv.cpp
   demo_tsp.cpp
   histogram.cpp
   histogram_input.cpp
+  matmul.cpp
   run.cpp
   spmv.cpp
   tour_race.cpp

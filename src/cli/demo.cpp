@@ -37,6 +37,7 @@ void run_demo(const demo_arguments& arguments, const console& streams) {
       ctx, arguments.small, {.timing = {.runs = arguments.small ? 1 : 21, .budget_seconds = 0.1}}, show};
   demo_histogram(stage);
   demo_spmv(stage);
+  demo_dense(stage);
   demo_tsp(stage);
 
   if (as_json) {

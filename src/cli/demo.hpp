@@ -37,6 +37,7 @@ struct demo_stage {
 
 void demo_histogram(const demo_stage& stage);
 void demo_spmv(const demo_stage& stage);
+void demo_dense(const demo_stage& stage);
 void demo_tsp(const demo_stage& stage);
 
 }  // namespace heddle::cli

@@ -8,12 +8,14 @@
 
 #include <CLI/CLI.hpp>
 
+#include <heddle/dense.hpp>
 #include <heddle/histogram.hpp>
 #include <heddle/spmv.hpp>
 #include <heddle/tsp.hpp>
 
 #include "cli/demo.hpp"
 #include "cli/histogram.hpp"
+#include "cli/matmul.hpp"
 #include "cli/spmv.hpp"
 #include "cli/tsp.hpp"
 
@@ -115,6 +117,15 @@ void add_spmv(CLI::App& app, const console& streams) {
   add_common<spmv_strategy>(spmv.parser, options.common, "Write the product to .npy or .csv");
 }
 
+void add_matmul(CLI::App& app, const console& streams) {
+  const subcommand matmul(app, "matmul", "Multiply a dense matrix by a matrix or a vector", streams, run_matmul);
+  auto& options = *matmul.options;
+  matmul.parser.add_option("A", options.a, "A matrix, in .npy or .csv")->required();
+  matmul.parser.add_option("B", options.b, "A matrix or a vector")->required();
+  matmul.parser.add_flag("--wrap", options.wrap, "Allow an integer product that may not fit in int64");
+  add_common<matmul_strategy, matvec_strategy>(matmul.parser, options.common, "Write the product to .npy or .csv");
+}
+
 void add_tsp(CLI::App& app, const console& streams) {
   const subcommand tsp(app, "tsp", "Find the shortest tour of up to about 30 cities", streams, run_tsp);
   auto& options = *tsp.options;
@@ -146,6 +157,7 @@ int run(const std::vector<std::string>& arguments, std::ostream& out, std::ostre
   add_demo(app, streams);
   add_histogram(app, streams);
   add_spmv(app, streams);
+  add_matmul(app, streams);
   add_tsp(app, streams);
 
   try {

@@ -115,7 +115,9 @@ template <class Cost>
 stop_order by_held_karp(const context& ctx, const route<Cost>& costs, const tsp_options& options) {
   const int stops = costs.stops;
   if (stops == 1) return {0};
-  const auto search = stops <= 24   ? find_middle<24, Cost>
+  // A step's time follows the size that it is compiled for.
+  const auto search = stops <= 22   ? find_middle<22, Cost>
+                      : stops <= 25 ? find_middle<25, Cost>
                       : stops <= 28 ? find_middle<28, Cost>
                                     : find_middle<max_stops, Cost>;
   const std::uint64_t found = search(ctx, costs, options).index;

@@ -1,0 +1,151 @@
+// A block's threads form a patch of rows by columns, laid along the matrix's contiguous direction so that loads
+// coalesce. Each thread keeps its place in the patch, and takes several rows and columns a step. On a narrow matrix
+// that makes it keep one column, so whatever the transform looks up for that column stays in a register.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+#include <heddle/primitives/cuda/executor.cuh>
+#include <heddle/primitives/cuda/shuffle.cuh>
+#include <heddle/primitives/reduction.hpp>
+#include <heddle/primitives/row_plan.hpp>
+
+namespace heddle {
+namespace detail {
+
+struct same_element {
+  template <class T>
+  __device__ T operator()(const T& element, std::size_t, std::size_t) const {
+    return element;
+  }
+};
+
+/// A thread takes `Rows` x `Columns` elements a step. If the columns are split, results go to a column of `partial`.
+template <int Rows, int Columns, class Element, class Transform, class T, class Operator, class Output>
+__global__ void __launch_bounds__(row_threads)
+    reduce_rows_kernel(strided_matrix<const Element> matrix, row_patch patch, Transform transform,
+                       reduction<T, Operator> reduce, Output output, T* partial) {
+  const auto [outer, inner] = patch.by_inner(threadIdx.x);
+  const unsigned own_row = patch.runs_by_row ? outer : inner;
+  const unsigned own_column = patch.runs_by_row ? inner : outer;
+  const bool is_in_patch = threadIdx.x < patch.rows * patch.columns;
+  const auto [split, tile] = patch.by_tiles(blockIdx.x);
+  const std::size_t first_row = std::size_t{tile} * (patch.rows * Rows);
+  const auto rows = static_cast<unsigned>(min(matrix.rows - first_row, std::size_t{patch.rows} * Rows));
+  const std::size_t end = min((split + 1) * patch.split_columns, matrix.columns);
+
+  // Places past the edges are clamped, not skipped: without branches, all of a step's loads are in flight together.
+  T totals[Rows];
+#pragma unroll
+  for (T& total : totals) total = reduce.identity;
+  const Element* const corner = matrix.data + first_row * matrix.row_stride;
+  const auto step = [&](std::size_t first, auto is_last) {
+    const unsigned reach = is_last ? static_cast<unsigned>(end - 1 - first) : UINT32_MAX;
+    T terms[Rows][Columns];
+#pragma unroll
+    for (int j = 0; j < Columns; ++j) {
+      const std::size_t column = first + min(j * patch.columns, reach);
+      const Element* const top = corner + column * matrix.column_stride;
+#pragma unroll
+      for (int i = 0; i < Rows; ++i) {
+        const unsigned row = min(own_row + i * patch.rows, rows - 1);
+        terms[i][j] = transform(top[row * matrix.row_stride], first_row + row, column);
+      }
+    }
+#pragma unroll
+    for (int j = 0; j < Columns; ++j) {
+#pragma unroll
+      for (int i = 0; i < Rows; ++i)
+        totals[i] = reduce.combine(totals[i], j * patch.columns <= reach ? terms[i][j] : reduce.identity);
+    }
+  };
+  std::size_t column = is_in_patch ? split * patch.split_columns + own_column : end;
+#pragma unroll 1
+  for (; column + (Columns - 1) * patch.columns < end; column += Columns * patch.columns)
+    step(column, cuda::std::false_type());
+  if (Columns > 1 && column < end) step(column, cuda::std::true_type());
+
+  const auto emit = [&](unsigned row, const T& total) {
+    if (partial != nullptr) {
+      partial[split * matrix.rows + first_row + row] = total;
+    } else {
+      output(first_row + row, total);
+    }
+  };
+  if (patch.columns == 1) {
+#pragma unroll
+    for (int i = 0; i < Rows; ++i) {
+      if (is_in_patch && own_row + i * patch.rows < rows) emit(own_row + i * patch.rows, totals[i]);
+    }
+    return;
+  }
+
+  // A few lanes gather each row. An odd pitch keeps them out of each other's banks.
+  extern __shared__ uint4 shared_memory[];
+  T* const shared = reinterpret_cast<T*>(shared_memory);
+  const unsigned pitch = patch.columns | 1;
+#pragma unroll
+  for (int i = 0; i < Rows; ++i) {
+    if (is_in_patch) shared[(own_row + i * patch.rows) * pitch + own_column] = totals[i];
+  }
+  __syncthreads();
+  const unsigned lanes = 1U << patch.lane_bits;
+  const unsigned member = threadIdx.x & (lanes - 1);
+  const unsigned per_lane = (patch.columns + lanes - 1) >> patch.lane_bits;
+  const unsigned last = min((member + 1) * per_lane, patch.columns);
+#pragma unroll 1
+  for (unsigned place = threadIdx.x; place < round_up(rows * lanes, warp_size); place += row_threads) {
+    const unsigned row = place >> patch.lane_bits;
+    const T* const terms = shared + min(row, rows - 1) * pitch;
+    T total = reduce.identity;
+#pragma unroll 4
+    for (unsigned j = member * per_lane; j < last; ++j) total = reduce.combine(total, terms[j]);
+    if (lanes > 1) total = combine_lanes_below(total, member, reduce.combine, lanes);
+    if (member == lanes - 1 && row < rows) emit(row, total);
+  }
+}
+
+template <row_plan::step Kind, class Element, class Transform, class T, class Operator, class Output>
+void launch_rows(const cuda_executor& exec, const row_plan& plan, strided_matrix<const Element> matrix,
+                 Transform transform, reduction<T, Operator> reduce, Output output, T* partial) {
+  constexpr int rows = row_plan::rows_of(Kind);
+  const row_patch& patch = plan.patch;
+  const std::size_t shared_bytes = patch.columns == 1 ? 0 : rows * patch.rows * (patch.columns | 1) * sizeof(T);
+  exec.launch(reduce_rows_kernel<rows, row_plan::columns_of(Kind), Element, Transform, T, Operator, Output>,
+              {static_cast<unsigned>(patch.by_tiles.divisor() * plan.splits), row_threads, shared_bytes}, matrix, patch,
+              transform, reduce, output, partial);
+}
+
+/// Reduces the short rows of the results of splits.
+template <class T, class Operator, class Output>
+void reduce_splits(const cuda_executor& exec, const buffer<T>& partial, std::size_t splits,
+                   reduction<T, Operator> reduce, Output output) {
+  const auto matrix = column_major(partial, partial.size() / splits, splits);
+  launch_rows<row_plan::step::flat>(exec, plan_rows(matrix, sizeof(T), exec.multiprocessors(), false), matrix,
+                                    same_element(), reduce, output, static_cast<T*>(nullptr));
+}
+
+}  // namespace detail
+
+template <class Element, class Transform, class T, class Operator, class Output>
+void reduce_rows(const cuda_executor& exec, strided_matrix<Element> matrix, Transform transform,
+                 reduction<T, Operator> reduce, Output output) {
+  using namespace detail;
+  using enum row_plan::step;
+  exec.context().require_reachable("the matrix", matrix.data, matrix.bytes("").size);
+  if (matrix.rows == 0) return;
+  const row_plan plan = plan_rows(matrix, std::max(sizeof(Element), sizeof(T)), exec.multiprocessors(), true);
+  buffer<T> partial(exec.context(), plan.splits > 1 ? plan.splits * matrix.rows : 0);
+  const strided_matrix<const Element> input = matrix;
+  switch (plan.kind) {
+    case narrow: launch_rows<narrow>(exec, plan, input, transform, reduce, output, partial.data()); break;
+    case tall: launch_rows<tall>(exec, plan, input, transform, reduce, output, partial.data()); break;
+    case wide: launch_rows<wide>(exec, plan, input, transform, reduce, output, partial.data()); break;
+    case flat: launch_rows<flat>(exec, plan, input, transform, reduce, output, partial.data()); break;
+  }
+  if (plan.splits > 1) reduce_splits(exec, partial, plan.splits, reduce, output);
+}
+
+}  // namespace heddle

@@ -1,0 +1,90 @@
+#include <algorithm>
+#include <bit>
+
+#include <heddle/detail/arithmetic.hpp>
+#include <heddle/primitives/row_plan.hpp>
+
+namespace heddle::detail {
+namespace {
+
+using step = row_plan::step;
+
+constexpr std::size_t threads = row_threads;
+constexpr std::size_t resident_blocks = 6;  // on a multiprocessor
+constexpr std::size_t warp_lanes = 32;
+constexpr std::size_t sector_bytes = 32;
+
+/// A split costs a second launch, which pays once a thread would otherwise take this many steps.
+constexpr std::size_t least_steps_to_split = 8;
+
+struct patch_choice {
+  step kind;
+  std::size_t rows;
+  std::size_t columns;
+
+  std::size_t tiles(const matrix_shape& shape) const { return ceil_div(shape.rows, rows * row_plan::rows_of(kind)); }
+};
+
+patch_choice along_rows(const matrix_shape& shape, std::size_t element_bytes, std::size_t multiprocessors) {
+  // Whole rows side by side. Their terms have to fit in shared memory.
+  const std::size_t width = std::max<std::size_t>(shape.columns, 1);
+  if (width <= threads / 2) {
+    const patch_choice narrow{step::narrow, threads / width, width};
+    const bool fits = element_bytes <= sizeof(double) && (width != 2 || element_bytes <= sizeof(float));
+    return fits && narrow.tiles(shape) >= multiprocessors ? narrow : patch_choice{step::wide, threads / width, width};
+  }
+  // Long rows share what the transform looks up, if there are enough of them. Few take more threads each.
+  for (const step kind : {step::wide, step::flat}) {
+    const std::size_t useful =
+        std::bit_ceil(std::clamp(ceil_div(width, row_plan::columns_of(kind)), warp_lanes, threads));
+    for (std::size_t columns = warp_lanes; columns <= useful; columns *= 2) {
+      const patch_choice choice{kind, threads / columns, columns};
+      if (choice.tiles(shape) >= (columns < useful ? 4 * resident_blocks : 1) * multiprocessors) return choice;
+    }
+  }
+  return {shape.rows > 1 && width > 16 * threads * least_steps_to_split ? step::wide : step::flat, 1, threads};
+}
+
+patch_choice down_columns(const matrix_shape& shape, std::size_t element_bytes, std::size_t multiprocessors,
+                          bool may_split) {
+  const patch_choice tall{step::tall, threads, 1};
+  if (may_split && tall.tiles(shape) >= 4 * multiprocessors) return tall;
+
+  // Fewer rows make more blocks. If the columns will be split anyway, long runs of memory matter more.
+  const std::size_t least_rows = std::max<std::size_t>(sector_bytes / element_bytes, 1);
+  const bool will_split = may_split && shape.columns > 16 * (threads / least_rows) * least_steps_to_split;
+  std::size_t rows = threads;
+  while (!will_split && rows > least_rows && ceil_div(shape.rows, rows) < 2 * multiprocessors &&
+         shape.columns > 16 * (threads / rows))
+    rows /= 2;
+  if (shape.rows <= rows / 2) rows = shape.rows;
+  if (will_split && shape.rows > rows / 2) rows = 2 * warp_lanes;
+  return {shape.columns <= 4 * (threads / rows) && may_split ? step::wide : step::flat, rows, threads / rows};
+}
+
+}  // namespace
+
+row_plan plan_rows(const matrix_shape& shape, std::size_t element_bytes, std::size_t multiprocessors, bool may_split) {
+  const bool by_row = may_split && shape.runs_by_row();
+  const patch_choice choice = by_row ? along_rows(shape, element_bytes, multiprocessors)
+                                     : down_columns(shape, element_bytes, multiprocessors, may_split);
+  const std::size_t tiles = choice.tiles(shape);
+  if (tiles > INT32_MAX) throw unsupported_error(shape.rows, " rows exceed a grid");
+
+  const std::size_t step_columns = choice.columns * row_plan::columns_of(choice.kind);
+  const std::size_t steps = std::max<std::size_t>(ceil_div(shape.columns, step_columns), 1);
+  const std::size_t wanted = 4 * resident_blocks * multiprocessors / tiles;
+  const bool is_split = may_split && steps > least_steps_to_split && wanted >= 4;
+  const std::size_t split_steps = is_split ? std::max<std::size_t>(ceil_div(steps, wanted), 2) : steps;
+
+  const std::size_t tile_rows = choice.rows * row_plan::rows_of(choice.kind);
+  const std::size_t lanes =
+      std::bit_floor(std::clamp<std::size_t>(std::min(threads / tile_rows, choice.columns / 4), 1, warp_lanes));
+  const auto narrow = [](std::size_t size) { return static_cast<std::uint32_t>(size); };
+  return {choice.kind,
+          {narrow(choice.rows), narrow(choice.columns), by_row, divider(narrow(by_row ? choice.columns : choice.rows)),
+           std::countr_zero(lanes), divider(narrow(tiles)), split_steps * step_columns},
+          ceil_div(steps, split_steps)};
+}
+
+}  // namespace heddle::detail
