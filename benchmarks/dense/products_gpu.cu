@@ -64,9 +64,9 @@ entry add_matvec(std::size_t rows, std::size_t columns, bool by_row, field entra
   add(input + "read_once", [=] { return job().time_reading(); });
   if (!std::is_integral_v<T>) add(input + "cublas", [=] { return job().time([&] { gemv(job()); }); });
   for (const auto& strategy : strategies<matvec_strategy>) {
-    if (strategy.id != matvec_strategy::automatic &&
-        (entrants != field::everyone || strategy.id == matvec_strategy::tiled))
-      continue;
+    const bool is_wanted = entrants == field::everyone || strategy.id == matvec_strategy::automatic ||
+                           (strategy.id == matvec_strategy::tiled && std::min(rows, columns) > 64);
+    if (!is_wanted) continue;
     add(input + std::string(strategy.name), [=] {
       auto& own = job();
       return own.time([&] { matvec(own.ctx, own.a, own.b_elements, own.c_elements, {.strategy = strategy.id}); });

@@ -18,14 +18,15 @@
 
 namespace heddle {
 
-enum class matvec_strategy : std::uint8_t { segmented, thread_per_row, tiled, automatic };
+enum class matvec_strategy : std::uint8_t { segmented, thread_per_row, tiled, blas, automatic };
 
 template <>
 inline constexpr auto strategies<matvec_strategy> = std::to_array<strategy_info<matvec_strategy>>({
     {matvec_strategy::segmented, "segmented", "the plain composition: CUB or Thrust reduces each row"},
     {matvec_strategy::thread_per_row, "thread_per_row", "a thread sums each row, with x in shared memory"},
     {matvec_strategy::tiled, "tiled", "coalesced loads, x in registers, and several rows a thread"},
-    {matvec_strategy::automatic, "automatic", "tiled, which shapes itself to the matrix"},
+    {matvec_strategy::blas, "blas", "cuBLAS, for reals"},
+    {matvec_strategy::automatic, "automatic", "tiled, or blas where both sides of a large matrix are long"},
 });
 
 template <class T>
@@ -48,6 +49,9 @@ void matvec(const context& ctx, const any_matrix& a, array_ref<const T> x, Y&& y
             const matvec_options<std::type_identity_t<T>>& options = {}) {
   detail::matvec<T>(ctx, a, x, as_span(y), options);
 }
+
+/// What `automatic` runs, for A after any transposing. It may load cuBLAS, to see whether it is there.
+matvec_strategy choose_matvec_strategy(const hardware& on, const any_matrix& a);
 
 enum class matmul_strategy : std::uint8_t { element_per_thread, tiled, split_k, split_k_atomic, blas, automatic };
 

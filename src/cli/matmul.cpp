@@ -115,7 +115,7 @@ void multiply(const common_options& common, const operand& a, const operand& b, 
         [&](matvec_strategy strategy, std::size_t rows) {
           matvec(ctx, first_rows(rows), right.view().as<T>(), as_span(c).first(rows), {.strategy = strategy});
         },
-        [] { return matvec_strategy::tiled; });
+        [&] { return choose_matvec_strategy(ctx.hardware(), a.over(left.view())); });
   }
 
   long double sum = 0;

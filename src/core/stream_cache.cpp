@@ -8,7 +8,7 @@ namespace heddle::detail {
 namespace {
 
 constexpr std::size_t max_blocks = 16;
-constexpr std::size_t max_block_bytes = std::size_t{16} << 20;
+constexpr std::size_t max_block_bytes = std::size_t{32} << 20;
 
 }  // namespace
 

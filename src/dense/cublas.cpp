@@ -17,8 +17,7 @@
 namespace heddle::detail {
 namespace {
 
-/// What its manual recommends for Hopper is 32 MiB, but this much is cached between calls.
-constexpr std::size_t workspace_bytes = std::size_t{16} << 20;
+constexpr std::size_t workspace_bytes = std::size_t{32} << 20;  // as its manual recommends for Hopper
 
 void* library() {
   static void* const loaded = [] {
@@ -49,10 +48,9 @@ class routine {
   Signature* address_;
 };
 
-using gemm_signature = cublasStatus_t(cublasHandle_t, cublasOperation_t, cublasOperation_t, std::int64_t, std::int64_t,
-                                      std::int64_t, const void*, const void*, cudaDataType, std::int64_t, const void*,
-                                      cudaDataType, std::int64_t, const void*, const void*, cudaDataType, std::int64_t,
-                                      cublasComputeType_t, cublasGemmAlgo_t);
+using gemm_signature = cublasStatus_t(cublasHandle_t, cublasOperation_t, cublasOperation_t, int, int, int, const void*,
+                                      const void*, cudaDataType, int, const void*, cudaDataType, int, const void*,
+                                      void*, cudaDataType, int, cublasComputeType_t, cublasGemmAlgo_t);
 
 /// One handle per device, which is never destroyed: at exit the runtime may be gone already. A handle holds its stream,
 /// so a call keeps it to itself until it has enqueued its work.
@@ -61,23 +59,39 @@ struct session {
   routine<decltype(cublasSetStream_v2)> set_stream{"cublasSetStream_v2"};
   routine<decltype(cublasSetWorkspace_v2)> set_workspace{"cublasSetWorkspace_v2"};
   routine<decltype(cublasSetPointerMode_v2)> set_pointer_mode{"cublasSetPointerMode_v2"};
-  routine<gemm_signature> gemm{"cublasGemmEx_64"};
+  routine<decltype(cublasSgemv_v2)> float_gemv{"cublasSgemv_v2"};
+  routine<decltype(cublasDgemv_v2)> double_gemv{"cublasDgemv_v2"};
+  routine<decltype(cublasSgemm_v2)> float_gemm{"cublasSgemm_v2"};
+  routine<decltype(cublasDgemm_v2)> double_gemm{"cublasDgemm_v2"};
+  routine<gemm_signature> any_gemm{"cublasGemmEx"};
   std::mutex mutex;
   std::map<int, cublasHandle_t> handles;
 };
-
-cudaDataType data_type(element_type type) {
-  if (type.is_integer()) return type.bytes == 1 ? CUDA_R_8I : CUDA_R_32I;
-  return type.bytes == sizeof(float) ? CUDA_R_32F : CUDA_R_64F;
-}
 
 cublasOperation_t operation_of(const matrix_shape& shape) {
   return is_column_major(shape) ? CUBLAS_OP_N : CUBLAS_OP_T;
 }
 
-std::int64_t leading_dimension(const matrix_shape& matrix) {
+int leading_dimension(const matrix_shape& matrix) {
   const matrix_shape shape = is_column_major(matrix) ? matrix : matrix.transposed();
-  return static_cast<std::int64_t>(std::max({shape.columns > 1 ? shape.column_stride : 0, shape.rows, std::size_t{1}}));
+  return static_cast<int>(std::max({shape.columns > 1 ? shape.column_stride : 0, shape.rows, std::size_t{1}}));
+}
+
+/// The default mode of arithmetic never narrows to TF32. A product with a vector is faster by gemv.
+template <class T, class Gemv, class Gemm>
+void multiply_reals(const Gemv& gemv, const Gemm& gemm, cublasHandle_t handle, const any_matrix& a, const any_matrix& b,
+                    const any_matrix& c, const gemm_scalars& scalars) {
+  const auto* const alpha = static_cast<const T*>(scalars.alpha);
+  const auto* const beta = static_cast<const T*>(scalars.beta);
+  T* const output = const_cast<T*>(c.as<T>().data);
+  if (c.columns == 1 && a.columns > 1 && b.row_stride == 1) {
+    const matrix_shape stored = is_column_major(a) ? matrix_shape(a) : a.transposed();
+    gemv(handle, operation_of(a), stored.rows, stored.columns, alpha, a.as<T>().data, leading_dimension(a),
+         b.as<T>().data, 1, beta, output, 1);
+  } else {
+    gemm(handle, operation_of(a), operation_of(b), c.rows, c.columns, a.columns, alpha, a.as<T>().data,
+         leading_dimension(a), b.as<T>().data, leading_dimension(b), beta, output, leading_dimension(c));
+  }
 }
 
 }  // namespace
@@ -88,7 +102,8 @@ bool cublas_available() {
 
 void cublas_gemm(const context& ctx, const any_matrix& a, const any_matrix& b, const any_matrix& c,
                  const gemm_scalars& scalars) {
-  if (!is_column_major(c)) {
+  // A matrix of one row is in both layouts, and gemv wants it as a column.
+  if (!is_column_major(c) || (c.rows == 1 && c.columns > 1 && c.column_stride == 1)) {
     cublas_gemm(ctx, transposed_if(true, b), transposed_if(true, a), transposed_if(true, c), scalars);
     return;
   }
@@ -102,13 +117,15 @@ void cublas_gemm(const context& ctx, const any_matrix& a, const any_matrix& b, c
   blas.set_stream(handle, ctx.stream());
   blas.set_workspace(handle, workspace.data(), workspace.size());
   blas.set_pointer_mode(handle, scalars.are_on_device ? CUBLAS_POINTER_MODE_DEVICE : CUBLAS_POINTER_MODE_HOST);
-  // None of these computes in a narrower type, such as TF32.
-  const cublasComputeType_t precision = c.type.is_integer()             ? CUBLAS_COMPUTE_32I
-                                        : c.type.bytes == sizeof(float) ? CUBLAS_COMPUTE_32F
-                                                                        : CUBLAS_COMPUTE_64F;
-  blas.gemm(handle, operation_of(a), operation_of(b), c.rows, c.columns, a.columns, scalars.alpha, a.data,
-            data_type(a.type), leading_dimension(a), b.data, data_type(b.type), leading_dimension(b), scalars.beta,
-            c.data, data_type(c.type), leading_dimension(c), precision, CUBLAS_GEMM_DEFAULT);
+  if (c.type == element_type_of<float>) {
+    multiply_reals<float>(blas.float_gemv, blas.float_gemm, handle, a, b, c, scalars);
+  } else if (c.type == element_type_of<double>) {
+    multiply_reals<double>(blas.double_gemv, blas.double_gemm, handle, a, b, c, scalars);
+  } else {
+    blas.any_gemm(handle, operation_of(a), operation_of(b), c.rows, c.columns, a.columns, scalars.alpha, a.data,
+                  CUDA_R_8I, leading_dimension(a), b.data, CUDA_R_8I, leading_dimension(b), scalars.beta,
+                  const_cast<void*>(c.data), CUDA_R_32I, leading_dimension(c), CUBLAS_COMPUTE_32I, CUBLAS_GEMM_DEFAULT);
+  }
 }
 
 }  // namespace heddle::detail

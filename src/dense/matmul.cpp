@@ -12,17 +12,16 @@ namespace {
 using namespace detail;
 
 // Crossovers measured on an H100 by the `matmul/` benchmarks.
-constexpr std::size_t small_side = 16;         // cuBLAS's tiles are mostly empty below this
-constexpr double few_products = 1 << 20;       // these take no longer than a launch
+constexpr std::size_t small_side = 16;  // cuBLAS's tiles are mostly empty below this
+constexpr std::size_t one_tile_depth = 128;
+constexpr double few_float_products = 1 << 25;  // within one tile's depth, these are bound by latency
+constexpr double few_products = 1 << 15;
 constexpr std::size_t least_plane_side = 512;  // splitting into bytes pays from here
-constexpr double least_plane_products = 1 << 29;
+constexpr double least_plane_products = 1 << 30;
+constexpr std::size_t least_gemv_elements = 1 << 21;
 
-/// cuBLAS reads reals in place, so it needs one of their strides to be 1.
 bool blas_takes(const any_matrix& a, const any_matrix& b, const any_matrix& c) {
-  const auto has_layout = [](const matrix_shape& shape) {
-    return is_column_major(shape) || is_column_major(shape.transposed());
-  };
-  return c.type.is_integer() || (has_layout(a) && has_layout(b) && has_layout(c));
+  return c.type.is_integer() || (cublas_takes(a) && cublas_takes(b) && cublas_takes(c));
 }
 
 bool blas_wins(const any_matrix& a, const any_matrix& c) {
@@ -31,9 +30,11 @@ bool blas_wins(const any_matrix& a, const any_matrix& c) {
   const std::size_t n = c.columns;
   const double products = static_cast<double>(m) * static_cast<double>(k) * static_cast<double>(n);
   if (c.type.is_integer()) return std::min({m, k, n}) >= least_plane_side && products >= least_plane_products;
-  const bool is_tall = k <= small_side && n <= small_side && n > 1 && a.runs_by_row() && c.runs_by_row();
-  const bool is_deep = m <= small_side && n <= small_side && std::min(m, n) > small_side / 4;
-  return products > few_products && !is_tall && !is_deep;
+  const bool is_tall = k <= small_side && n <= 4 * small_side && a.runs_by_row() && (n == 1 || c.runs_by_row());
+  const bool is_deep = m <= small_side && n <= small_side && std::min(m, n) > 1;
+  const bool is_small = c.type == element_type_of<float> && k <= one_tile_depth && std::min(m, n) > small_side &&
+                        products <= few_float_products;
+  return products > few_products && !is_tall && !is_deep && !is_small;
 }
 
 void check(const context& ctx, const matmul_job& job) {
@@ -70,6 +71,13 @@ matmul_strategy choose_matmul_strategy(const hardware& on, const any_matrix& a, 
   return a.columns > 512 ? matmul_strategy::split_k : matmul_strategy::tiled;
 }
 
+matvec_strategy choose_matvec_strategy(const hardware& on, const any_matrix& a) {
+  const bool is_large = std::min(a.rows, a.columns) > 4 * small_side && a.rows * a.columns >= least_gemv_elements;
+  return on.backend == backend::cuda && is_large && !a.type.is_integer() && cublas_takes(a) && cublas_available()
+             ? matvec_strategy::blas
+             : matvec_strategy::tiled;
+}
+
 void detail::matmul(const context& ctx, const matmul_job& job, matmul_strategy strategy) {
   check(ctx, job);
   name(strategy);  // which refuses a number that is no strategy's
@@ -78,7 +86,7 @@ void detail::matmul(const context& ctx, const matmul_job& job, matmul_strategy s
   } else if (strategy == matmul_strategy::blas) {
     if (ctx.backend() != backend::cuda || !cublas_available()) throw unsupported_error("blas needs a GPU and cuBLAS");
     if (!blas_takes(job.a, job.b, job.c))
-      throw unsupported_error("blas takes only row-major and column-major matrices");
+      throw unsupported_error("blas takes only row- and column-major matrices, with sides below 2^31");
   }
   if (job.c.reach() == 0) return;
 

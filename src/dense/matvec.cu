@@ -164,13 +164,23 @@ void matvec(const context& ctx, any_matrix a, span<const T> x, span<T> y, const 
   options.alpha.require_reachable(ctx, "alpha");
   options.beta.require_reachable(ctx, "beta");
   name(options.strategy);  // which refuses a number that is no strategy's
+  const matvec_strategy strategy =
+      options.strategy == matvec_strategy::automatic ? choose_matvec_strategy(ctx.hardware(), a) : options.strategy;
+  if (strategy == matvec_strategy::blas) {
+    if (a.type.is_integer()) throw unsupported_error("blas has no mat-vec in integers");
+    matmul(ctx,
+           {a, row_major(x, x.size(), 1), row_major(y, y.size(), 1), y.data(), any_scalar(options.alpha),
+            any_scalar(options.beta)},
+           matmul_strategy::blas);
+    return;
+  }
   if (y.empty()) return;
 
   const product<sum> job{a.as<sum>(),
                          {reinterpret_cast<const sum*>(x.data())},
                          {reinterpret_cast<sum*>(y.data()), as_sum(options.alpha), as_sum(options.beta)}};
   with_executor(ctx, [&](const auto& exec) {
-    switch (options.strategy) {
+    switch (strategy) {
       case matvec_strategy::segmented: by_segments(exec, job); break;
       case matvec_strategy::thread_per_row: by_thread_per_row(exec, job); break;
       default: by_tiles(exec, job);

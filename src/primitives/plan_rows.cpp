@@ -10,12 +10,14 @@ namespace {
 using step = row_plan::step;
 
 constexpr std::size_t threads = row_threads;
-constexpr std::size_t resident_blocks = 6;  // on a multiprocessor
 constexpr std::size_t warp_lanes = 32;
 constexpr std::size_t sector_bytes = 32;
 
 /// A split costs a second launch, which pays once a thread would otherwise take this many steps.
 constexpr std::size_t least_steps_to_split = 8;
+
+/// Further waves of blocks even out their ends, but make more results to reduce.
+constexpr std::size_t wave_bytes = std::size_t{128} << 20;
 
 struct patch_choice {
   step kind;
@@ -26,20 +28,25 @@ struct patch_choice {
 };
 
 patch_choice along_rows(const matrix_shape& shape, std::size_t element_bytes, std::size_t multiprocessors) {
+  // L1 gathers the shortest rows for a thread each.
+  const std::size_t width = shape.columns;
+  if (width <= 4) return {width <= 2 ? step::tall : step::wide, threads, 1};
+
   // Whole rows side by side. Their terms have to fit in shared memory.
-  const std::size_t width = std::max<std::size_t>(shape.columns, 1);
   if (width <= threads / 2) {
     const patch_choice narrow{step::narrow, threads / width, width};
-    const bool fits = element_bytes <= sizeof(double) && (width != 2 || element_bytes <= sizeof(float));
-    return fits && narrow.tiles(shape) >= multiprocessors ? narrow : patch_choice{step::wide, threads / width, width};
+    if (element_bytes <= sizeof(double) && narrow.tiles(shape) >= multiprocessors) return narrow;
+    const std::size_t columns = ceil_div(width, row_plan::columns_of(step::wide));
+    return {step::wide, std::min(threads / columns, std::max<std::size_t>(shape.rows / multiprocessors, 8)), columns};
   }
+
   // Long rows share what the transform looks up, if there are enough of them. Few take more threads each.
   for (const step kind : {step::wide, step::flat}) {
     const std::size_t useful =
         std::bit_ceil(std::clamp(ceil_div(width, row_plan::columns_of(kind)), warp_lanes, threads));
     for (std::size_t columns = warp_lanes; columns <= useful; columns *= 2) {
       const patch_choice choice{kind, threads / columns, columns};
-      if (choice.tiles(shape) >= (columns < useful ? 4 * resident_blocks : 1) * multiprocessors) return choice;
+      if (choice.tiles(shape) >= (columns < useful ? 16 : 1) * multiprocessors) return choice;
     }
   }
   return {shape.rows > 1 && width > 16 * threads * least_steps_to_split ? step::wide : step::flat, 1, threads};
@@ -50,16 +57,20 @@ patch_choice down_columns(const matrix_shape& shape, std::size_t element_bytes, 
   const patch_choice tall{step::tall, threads, 1};
   if (may_split && tall.tiles(shape) >= 4 * multiprocessors) return tall;
 
-  // Fewer rows make more blocks. If the columns will be split anyway, long runs of memory matter more.
+  // If the columns will be split anyway, the patch has all of the rows, or a run of two warps. Otherwise fewer rows
+  // make more blocks.
   const std::size_t least_rows = std::max<std::size_t>(sector_bytes / element_bytes, 1);
-  const bool will_split = may_split && shape.columns > 16 * (threads / least_rows) * least_steps_to_split;
   std::size_t rows = threads;
-  while (!will_split && rows > least_rows && ceil_div(shape.rows, rows) < 2 * multiprocessors &&
-         shape.columns > 16 * (threads / rows))
-    rows /= 2;
-  if (shape.rows <= rows / 2) rows = shape.rows;
-  if (will_split && shape.rows > rows / 2) rows = 2 * warp_lanes;
-  return {shape.columns <= 4 * (threads / rows) && may_split ? step::wide : step::flat, rows, threads / rows};
+  if (may_split && shape.columns > 16 * (threads / least_rows) * least_steps_to_split) {
+    rows = shape.rows <= threads / 2 ? shape.rows : 2 * warp_lanes;
+  } else {
+    while (rows > least_rows && ceil_div(shape.rows, rows) < 2 * multiprocessors &&
+           shape.columns > 4 * (threads / rows))
+      rows /= 2;
+    rows = std::min(rows, shape.rows);
+  }
+  const bool is_short = may_split && shape.columns <= 4 * (threads / rows) && shape.rows >= 4 * rows * multiprocessors;
+  return {is_short ? step::wide : step::flat, rows, threads / rows};
 }
 
 }  // namespace
@@ -73,9 +84,10 @@ row_plan plan_rows(const matrix_shape& shape, std::size_t element_bytes, std::si
 
   const std::size_t step_columns = choice.columns * row_plan::columns_of(choice.kind);
   const std::size_t steps = std::max<std::size_t>(ceil_div(shape.columns, step_columns), 1);
-  const std::size_t wanted = 4 * resident_blocks * multiprocessors / tiles;
-  const bool is_split = may_split && steps > least_steps_to_split && wanted >= 4;
-  const std::size_t split_steps = is_split ? std::max<std::size_t>(ceil_div(steps, wanted), 2) : steps;
+  const std::size_t waves = std::clamp<std::size_t>(shape.rows * shape.columns * element_bytes / wave_bytes, 1, 4);
+  const std::size_t wanted = waves * resident_row_blocks(element_bytes) * multiprocessors / tiles;
+  const std::size_t split_steps =
+      may_split && steps > least_steps_to_split && wanted > 1 ? ceil_div(steps, wanted) : steps;
 
   const std::size_t tile_rows = choice.rows * row_plan::rows_of(choice.kind);
   const std::size_t lanes =

@@ -16,6 +16,10 @@ void check_matvec(const context& ctx, std::mt19937_64& random, std::size_t rows,
   const bool transpose = random() % 2 == 0;
   for (const auto& strategy : strategies<matvec_strategy>) {
     CAPTURE(strategy.name, name(element_type_of<T>), rows, columns, a.shape.row_stride, a.shape.column_stride);
+    const bool has_unit_stride = a.shape.row_stride == 1 || a.shape.column_stride == 1;
+    if (strategy.id == matvec_strategy::blas &&
+        (ctx.backend() == backend::cpu || std::is_integral_v<T> || !has_unit_stride))
+      continue;
     y.stored.copy_from(y.host);
     matvec(ctx, transpose ? transposed(a.view()) : a.view(), x.stored, y.stored,
            {-2, beta.data(), transpose, strategy.id});
@@ -57,6 +61,7 @@ TEMPLATE_TEST_CASE("mat-vec never reads y where beta is 0, nor past a row", "[de
   const buffer a(ctx, std::vector<float>{1, 2, 3, NAN, 4, 5, INFINITY});
   const buffer x(ctx, std::vector<float>{1, 10, 100});
   for (const auto& strategy : strategies<matvec_strategy>) {
+    if (strategy.id == matvec_strategy::blas && ctx.backend() == backend::cpu) continue;
     auto y = poisoned<float>(ctx, 2);
     matvec(ctx, row_major(a, 2, 3, 4), x, y, {.strategy = strategy.id});
     CHECK(y.to_vector() == std::vector<float>{321, INFINITY});
@@ -71,6 +76,9 @@ TEST_CASE("mismatched mat-vec arguments are named, with both shapes", "[dense]")
                       "A is 2 x 3, but x has 4 elements and y has 2");
   CHECK_THROWS_SAYING(matvec(ctx, as_matrix(std::vector<int>(4), 2, 2), two, six), argument_error, "A holds int32");
   CHECK_THROWS_SAYING(matvec(ctx, row_major(six, 2, 2, 4), two, two), argument_error, "x and y overlap");
+  CHECK_THROWS_SAYING(
+      matvec(ctx, as_matrix(six, 2, 3), std::vector<float>(3), two, {.strategy = matvec_strategy::blas}),
+      unsupported_error, "blas needs a GPU");
   CHECK_THROWS_SAYING(row_major(six, 2, 3, 2), argument_error, "the leading dimension is 2");
   CHECK_THROWS_SAYING(column_major(six, 3, 2, 4), argument_error, "6 elements do not hold");
 }

@@ -11,6 +11,15 @@ namespace heddle::detail {
 
 inline constexpr unsigned row_threads = 256;
 
+/// On a multiprocessor. It leaves each thread the registers for a whole step.
+HEDDLE_HOST_DEVICE constexpr unsigned resident_row_blocks(std::size_t value_bytes) {
+#if __CUDA_ARCH__ == 750
+  return value_bytes <= 8 ? 4 : 2;  // all that Turing holds
+#else
+  return value_bytes <= 4 ? 5 : value_bytes <= 8 ? 4 : 2;
+#endif
+}
+
 struct row_patch {
   unsigned rows;
   unsigned columns;

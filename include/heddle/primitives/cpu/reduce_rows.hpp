@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <utility>
+#include <type_traits>
 
 #include <heddle/primitives/cpu/executor.hpp>
 #include <heddle/primitives/reduction.hpp>
@@ -12,10 +12,10 @@
 namespace heddle {
 namespace detail {
 
-/// Takes its functors by value, so that they stay in registers across the stores of `emit`.
+/// Made as a local, so that the functors stay in registers across the stores of `emit`.
 template <class Element, class Transform, class T, class Operator>
 struct row_reducer {
-  static constexpr std::size_t lanes = 16;
+  static constexpr std::size_t lanes = 8;
   static constexpr std::size_t block_rows = 1024;
 
   strided_matrix<const Element> matrix;
@@ -25,83 +25,86 @@ struct row_reducer {
   template <class Emit>
   void run(index_range rows, index_range columns, Emit emit) const {
     if (matrix.row_stride == 1 && matrix.rows > 1) {
-      down_columns<1>(rows, columns, emit);
+      down_columns(rows, columns, std::integral_constant<std::size_t, 1>(), emit);
     } else if (matrix.column_stride != 1) {
-      down_columns<0>(rows, columns, emit);
-    } else if (!along_short_rows(rows, columns, emit, std::make_index_sequence<lanes + 1>())) {
-      along_rows(rows, columns, emit);
-    }
-  }
-
-  /// A short row's loop would be mostly overhead, so each width up to `lanes` is unrolled.
-  template <class Emit, std::size_t... Width>
-  bool along_short_rows(index_range rows, index_range columns, Emit emit, std::index_sequence<Width...>) const {
-    const auto with_width = [&]<std::size_t Count>(std::integral_constant<std::size_t, Count>) {
-      for (std::size_t row = rows.first; row < rows.last(); ++row)
-        emit(row, tree<Count>(&matrix(row, 0), row, columns.first));
-      return true;
-    };
-    return ((columns.size == Width && with_width(std::integral_constant<std::size_t, Width>())) || ...);
-  }
-
-  template <std::size_t Count>
-  T tree([[maybe_unused]] const Element* elements, [[maybe_unused]] std::size_t row,
-         [[maybe_unused]] std::size_t first) const {
-    if constexpr (Count <= 1) {
-      return Count == 0 ? reduce.identity : T(transform(elements[first], row, first));
+      down_columns(rows, columns, matrix.row_stride, emit);
     } else {
-      return reduce.combine(tree<Count / 2>(elements, row, first),
-                            tree<Count - Count / 2>(elements, row, first + Count / 2));
+      std::size_t row = rows.first;
+      for (; row + lanes <= rows.last(); row += lanes) along_rows<lanes>(row, columns, emit);
+      for (; row < rows.last(); ++row) along_rows<1>(row, columns, emit);
     }
   }
 
-  template <class Emit>
-  void along_rows(index_range rows, index_range columns, Emit emit) const {
-    for (std::size_t row = rows.first; row < rows.last(); ++row) {
-      const Element* const elements = &matrix(row, 0);
-      T totals[lanes];
-      std::size_t column = columns.first;
-      for (std::size_t i = 0; i < lanes; ++i) totals[i] = transform(elements[column + i], row, column + i);
-      for (column += lanes; column + lanes <= columns.last(); column += lanes) {
+  /// Each of `Rows` rows fills a vector, and they share what the transform looks up for its columns.
+  template <std::size_t Rows, class Emit>
+  void along_rows(std::size_t first, index_range columns, const Emit& emit) const {
+    const auto term = [&](std::size_t i, std::size_t column) -> T {
+      return transform(matrix[(first + i) * matrix.row_stride + column], first + i, column);
+    };
+    T totals[Rows];
+    std::fill_n(totals, Rows, reduce.identity);
+    std::size_t column = columns.first;
+    if (columns.size >= lanes) {
+      T vectors[Rows * lanes];
+      for (std::size_t i = 0; i < Rows; ++i) {
 #pragma omp simd
-        for (std::size_t i = 0; i < lanes; ++i)
-          totals[i] = reduce.combine(totals[i], T(transform(elements[column + i], row, column + i)));
+        for (std::size_t j = 0; j < lanes; ++j) vectors[i * lanes + j] = term(i, column + j);
       }
-      for (std::size_t half = lanes / 2; half > 0; half /= 2) {
-        for (std::size_t i = 0; i < half; ++i) totals[i] = reduce.combine(totals[i], totals[i + half]);
+      for (column += lanes; column + lanes <= columns.last(); column += lanes) {
+        for (std::size_t i = 0; i < Rows; ++i) {
+#pragma omp simd
+          for (std::size_t j = 0; j < lanes; ++j)
+            vectors[i * lanes + j] = reduce.combine(vectors[i * lanes + j], term(i, column + j));
+        }
       }
-      T rest = reduce.identity;
-      for (; column < columns.last(); ++column)
-        rest = reduce.combine(rest, T(transform(elements[column], row, column)));
-      emit(row, T(reduce.combine(totals[0], rest)));
+      T halves[Rows * lanes / 2];
+      T quarters[Rows * lanes / 4];
+      fold(vectors, halves);
+      fold(halves, quarters);
+      fold(quarters, totals);
+    }
+    for (; column < columns.last(); ++column) {
+      for (std::size_t i = 0; i < Rows; ++i) totals[i] = reduce.combine(totals[i], term(i, column));
+    }
+    for (std::size_t i = 0; i < Rows; ++i) emit(first + i, totals[i]);
+  }
+
+  /// Combines neighbours, which takes a few shuffles for all the rows at once.
+  template <std::size_t Size>
+  void fold(const T (&from)[2 * Size], T (&to)[Size]) const {
+#pragma omp simd
+    for (std::size_t i = 0; i < Size; ++i) to[i] = reduce.combine(from[2 * i], from[2 * i + 1]);
+  }
+
+  template <std::size_t Count, class Term>
+  T tree(const Term& term, std::size_t first) const {
+    if constexpr (Count == 1) {
+      return term(first);
+    } else {
+      return reduce.combine(tree<Count / 2>(term, first), tree<Count / 2>(term, first + Count / 2));
     }
   }
 
-  /// `Stride` is that of the rows, or 0 if it is not 1.
-  template <std::size_t Stride, class Emit>
-  void down_columns(index_range rows, index_range columns, Emit emit) const {
+  template <class Stride, class Emit>
+  void down_columns(index_range rows, index_range columns, Stride row_stride, const Emit& emit) const {
     for (std::size_t first = rows.first; first < rows.last(); first += block_rows) {
       const std::size_t count = std::min(block_rows, rows.last() - first);
-      const auto term = [&](std::size_t i, std::size_t column) -> T {
-        return transform(matrix[(first + i) * (Stride == 1 ? 1 : matrix.row_stride) + column * matrix.column_stride],
-                         first + i, column);
-      };
-      const auto pair = [&](std::size_t i, std::size_t column) -> T {
-        return reduce.combine(term(i, column), term(i, column + 1));
-      };
       T totals[block_rows];
       std::fill_n(totals, count, reduce.identity);
       std::size_t column = columns.first;
-      for (; column + 8 <= columns.last(); column += 8) {
-        for (std::size_t i = 0; i < count; ++i) {
-          const T front = reduce.combine(pair(i, column), pair(i, column + 2));
-          const T back = reduce.combine(pair(i, column + 4), pair(i, column + 6));
-          totals[i] = reduce.combine(totals[i], T(reduce.combine(front, back)));
+      const auto take = [&]<std::size_t Count>(std::integral_constant<std::size_t, Count>) {
+        for (; column + Count <= columns.last(); column += Count) {
+          for (std::size_t i = 0; i < count; ++i) {
+            const auto term = [&](std::size_t j) -> T {
+              return transform(matrix[(first + i) * row_stride + j * matrix.column_stride], first + i, j);
+            };
+            totals[i] = reduce.combine(totals[i], tree<Count>(term, column));
+          }
         }
-      }
-      for (; column < columns.last(); ++column) {
-        for (std::size_t i = 0; i < count; ++i) totals[i] = reduce.combine(totals[i], term(i, column));
-      }
+      };
+      take(std::integral_constant<std::size_t, 8>());
+      take(std::integral_constant<std::size_t, 2>());
+      take(std::integral_constant<std::size_t, 1>());
       for (std::size_t i = 0; i < count; ++i) emit(first + i, totals[i]);
     }
   }

@@ -24,7 +24,7 @@ struct same_element {
 
 /// A thread takes `Rows` x `Columns` elements a step. If the columns are split, results go to a column of `partial`.
 template <int Rows, int Columns, class Element, class Transform, class T, class Operator, class Output>
-__global__ void __launch_bounds__(row_threads)
+__global__ void __launch_bounds__(row_threads, resident_row_blocks(sizeof(T)))
     reduce_rows_kernel(strided_matrix<const Element> matrix, row_patch patch, Transform transform,
                        reduction<T, Operator> reduce, Output output, T* partial) {
   const auto [outer, inner] = patch.by_inner(threadIdx.x);
@@ -37,35 +37,47 @@ __global__ void __launch_bounds__(row_threads)
   const std::size_t end = min((split + 1) * patch.split_columns, matrix.columns);
 
   // Places past the edges are clamped, not skipped: without branches, all of a step's loads are in flight together.
+  // Addresses advance by additions, which take a third of the instructions that products of 64 bits do.
+  const unsigned top_row = min(own_row, rows - 1);
+  const std::size_t row_step = patch.rows * matrix.row_stride * sizeof(Element);
+  const std::size_t column_step = patch.columns * matrix.column_stride * sizeof(Element);
   T totals[Rows];
 #pragma unroll
   for (T& total : totals) total = reduce.identity;
-  const Element* const corner = matrix.data + first_row * matrix.row_stride;
   const auto step = [&](std::size_t first, auto is_last) {
     const unsigned reach = is_last ? static_cast<unsigned>(end - 1 - first) : UINT32_MAX;
-    T terms[Rows][Columns];
+    Element loaded[Rows][Columns];
+    const auto* top = reinterpret_cast<const std::byte*>(&matrix(first_row + top_row, first));
 #pragma unroll
     for (int j = 0; j < Columns; ++j) {
-      const std::size_t column = first + min(j * patch.columns, reach);
-      const Element* const top = corner + column * matrix.column_stride;
+      if (j > 0 && j * patch.columns <= reach) top += column_step;
+      const std::byte* place = top;
 #pragma unroll
       for (int i = 0; i < Rows; ++i) {
-        const unsigned row = min(own_row + i * patch.rows, rows - 1);
-        terms[i][j] = transform(top[row * matrix.row_stride], first_row + row, column);
+        if (i > 0 && top_row + i * patch.rows < rows) place += row_step;
+        loaded[i][j] = *reinterpret_cast<const Element*>(place);
       }
     }
+    std::size_t column = first;
 #pragma unroll
     for (int j = 0; j < Columns; ++j) {
+      if (j > 0 && j * patch.columns <= reach) column += patch.columns;
+      std::size_t row = first_row + top_row;
 #pragma unroll
-      for (int i = 0; i < Rows; ++i)
-        totals[i] = reduce.combine(totals[i], j * patch.columns <= reach ? terms[i][j] : reduce.identity);
+      for (int i = 0; i < Rows; ++i) {
+        if (i > 0 && top_row + i * patch.rows < rows) row += patch.rows;
+        const T term = transform(loaded[i][j], row, column);
+        totals[i] =
+            Columns == 1 ? term : T(reduce.combine(totals[i], j * patch.columns <= reach ? term : reduce.identity));
+      }
     }
   };
-  std::size_t column = is_in_patch ? split * patch.split_columns + own_column : end;
+  // A step of one column is for a patch that is as wide as the matrix, so there is just one.
+  std::size_t next = is_in_patch ? split * patch.split_columns + own_column : end;
 #pragma unroll 1
-  for (; column + (Columns - 1) * patch.columns < end; column += Columns * patch.columns)
-    step(column, cuda::std::false_type());
-  if (Columns > 1 && column < end) step(column, cuda::std::true_type());
+  for (; Columns > 1 && next + (Columns - 1) * patch.columns < end; next += Columns * patch.columns)
+    step(next, cuda::std::false_type());
+  if (next < end) step(next, cuda::std::true_type());
 
   const auto emit = [&](unsigned row, const T& total) {
     if (partial != nullptr) {

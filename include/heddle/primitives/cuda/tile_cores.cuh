@@ -110,9 +110,8 @@ class byte_core {
 
   __device__ __forceinline__ void multiply(const tiles& shared, int depth, int rows, int columns) {
     if (warp_row() >= rows || warp_column() >= columns) return;
-#pragma unroll 4
-    for (int step = 0; step < Depth; step += 8) {
-      if (step >= depth) break;
+#pragma unroll(Rows* Columns > 32 * 32 ? 1 : 4)
+    for (int step = 0; step < depth; step += 8) {
       const int k = step + member();
       std::uint32_t a[down_steps][4];
 #pragma unroll

@@ -32,8 +32,11 @@ class tile_loader {
     const std::size_t first = matrix.offset_of(row + own.row, column + own.column);
     const std::size_t step = by_row ? row_step * matrix.row_stride : column_step * matrix.column_stride;
     with_elements(matrix, [&](const auto* elements) {
+      const auto* place = reinterpret_cast<const std::byte*>(elements + first);
 #pragma unroll
-      for (int i = 0; i < items; ++i) items_[i] = i < count ? static_cast<T>(elements[first + i * step]) : T{};
+      for (int i = 0; i < items; ++i, place += step * sizeof(*elements)) {
+        items_[i] = i < count ? static_cast<T>(*reinterpret_cast<decltype(elements)>(place)) : T{};
+      }
     });
   }
 

@@ -26,7 +26,7 @@ struct product_cores {
 
 template <>
 struct product_cores<std::uint32_t> {
-  using large = byte_core<64, 64, 32, 32, 16>;
+  using large = byte_core<64, 64, 64, 32, 16>;
   using small = byte_core<32, 32, 128, 16, 8>;
   using tiny = scalar_core<std::uint32_t, 16, 16, 256, 4>;
 };
@@ -126,7 +126,7 @@ void tile_product(const cuda_executor& exec, const A& a, const B& b, Output outp
   } else if (shorter_side <= cores::tiny::tiles::rows && a.columns > cores::small::tiles::depth) {
     launch_product<typename cores::tiny>(exec, a, b, output, split);
   } else if (tiles_for<typename cores::large>(a.rows, b.columns) < exec.multiprocessors() ||
-             (shorter_side <= cores::small::tiles::rows && a.columns > cores::large::tiles::depth * 2)) {
+             (shorter_side <= cores::small::tiles::rows && a.columns > narrow_side)) {
     launch_product<typename cores::small>(exec, a, b, output, split);
   } else {
     launch_product<typename cores::large>(exec, a, b, output, split);
