@@ -17,7 +17,7 @@ constexpr std::size_t sector_bytes = 32;
 constexpr std::size_t least_steps_to_split = 8;
 
 /// Further waves of blocks even out their ends, but make more results to reduce.
-constexpr std::size_t wave_bytes = std::size_t{128} << 20;
+constexpr std::size_t wave_bytes = std::size_t{48} << 20;
 
 struct patch_choice {
   step kind;
@@ -54,8 +54,8 @@ patch_choice along_rows(const matrix_shape& shape, std::size_t element_bytes, st
 
 patch_choice down_columns(const matrix_shape& shape, std::size_t element_bytes, std::size_t multiprocessors,
                           bool may_split) {
-  const patch_choice tall{step::tall, threads, 1};
-  if (may_split && tall.tiles(shape) >= 4 * multiprocessors) return tall;
+  const patch_choice tall{shape.columns <= 2 ? step::tall : step::wide, threads, 1};
+  if (may_split && tall.tiles(shape) >= 6 * multiprocessors) return tall;
 
   // If the columns will be split anyway, the patch has all of the rows, or a run of two warps. Otherwise fewer rows
   // make more blocks.
@@ -76,18 +76,20 @@ patch_choice down_columns(const matrix_shape& shape, std::size_t element_bytes, 
 }  // namespace
 
 row_plan plan_rows(const matrix_shape& shape, std::size_t element_bytes, std::size_t multiprocessors, bool may_split) {
-  const bool by_row = may_split && shape.runs_by_row();
-  const patch_choice choice = by_row ? along_rows(shape, element_bytes, multiprocessors)
-                                     : down_columns(shape, element_bytes, multiprocessors, may_split);
+  const bool by_row = shape.runs_by_row();
+  const patch_choice choice = !by_row     ? down_columns(shape, element_bytes, multiprocessors, may_split)
+                              : may_split ? along_rows(shape, element_bytes, multiprocessors)
+                                          : patch_choice{step::flat, 1, threads};
   const std::size_t tiles = choice.tiles(shape);
   if (tiles > INT32_MAX) throw unsupported_error(shape.rows, " rows exceed a grid");
 
   const std::size_t step_columns = choice.columns * row_plan::columns_of(choice.kind);
   const std::size_t steps = std::max<std::size_t>(ceil_div(shape.columns, step_columns), 1);
-  const std::size_t waves = std::clamp<std::size_t>(shape.rows * shape.columns * element_bytes / wave_bytes, 1, 4);
+  const std::size_t waves = std::clamp<std::size_t>(shape.rows * shape.columns * element_bytes / wave_bytes, 2, 24);
   const std::size_t wanted = waves * resident_row_blocks(element_bytes) * multiprocessors / tiles;
-  const std::size_t split_steps =
-      may_split && steps > least_steps_to_split && wanted > 1 ? ceil_div(steps, wanted) : steps;
+  const std::size_t split_steps = may_split && steps > least_steps_to_split && wanted > 1
+                                      ? std::max<std::size_t>(ceil_div(steps, wanted), 2)
+                                      : steps;
 
   const std::size_t tile_rows = choice.rows * row_plan::rows_of(choice.kind);
   const std::size_t lanes =

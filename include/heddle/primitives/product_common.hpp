@@ -101,7 +101,8 @@ class split_sums {
   template <class Executor, class Output>
   void finish(const Executor& exec, Output output) const {
     if (copies_ != 0)
-      reduce_splits(exec, sums_, copies_, sum_of<T>(), by_flat_index<Output>{divider<std::uint64_t>(columns_), output});
+      reduce_splits<T>(exec, column_major(sums_, sums_.size() / copies_, copies_), sum_of<T>(),
+                       by_flat_index<Output>{divider<std::uint64_t>(columns_), output});
   }
 
  private:

@@ -110,16 +110,14 @@ struct row_reducer {
   }
 };
 
-/// Reduces the short rows of the results of splits.
+/// Reduces the results of splits, which are the columns of `partial`.
 template <class T, class Operator, class Output>
-void reduce_splits(const cpu_executor& exec, const buffer<T>& partial, std::size_t splits,
-                   reduction<T, Operator> reduce, Output output) {
-  const std::size_t rows = partial.size() / splits;
-  exec.for_each_range(rows, [&](index_range share) {
+void reduce_splits(const cpu_executor& exec, strided_matrix<const T> partial, reduction<T, Operator> reduce,
+                   Output output) {
+  exec.for_each_range(partial.rows, [&](index_range share) {
     for (std::size_t row = share.first; row < share.last(); ++row) {
-      T total = partial.data()[row];
-      for (std::size_t split = 1; split < splits; ++split)
-        total = reduce.combine(total, partial.data()[split * rows + row]);
+      T total = partial(row, 0);
+      for (std::size_t split = 1; split < partial.columns; ++split) total = reduce.combine(total, partial(row, split));
       output(row, total);
     }
   });
@@ -160,7 +158,7 @@ void reduce_rows(const cpu_executor& exec, strided_matrix<Element> matrix, Trans
                 splits_columns ? even_share(matrix.columns, part, parts) : index_range{0, matrix.columns},
                 emit_row<T, Output>{splits_columns ? partial.data() + part * matrix.rows : nullptr, output});
   });
-  if (splits_columns) reduce_splits(exec, partial, parts, reduce, output);
+  if (splits_columns) reduce_splits<T>(exec, column_major(partial, matrix.rows, parts), reduce, output);
 }
 
 }  // namespace heddle

@@ -26,7 +26,7 @@ struct same_element {
 template <int Rows, int Columns, class Element, class Transform, class T, class Operator, class Output>
 __global__ void __launch_bounds__(row_threads, resident_row_blocks(sizeof(T)))
     reduce_rows_kernel(strided_matrix<const Element> matrix, row_patch patch, Transform transform,
-                       reduction<T, Operator> reduce, Output output, T* partial) {
+                       reduction<T, Operator> reduce, Output output, strided_matrix<T> partial) {
   const auto [outer, inner] = patch.by_inner(threadIdx.x);
   const unsigned own_row = patch.runs_by_row ? outer : inner;
   const unsigned own_column = patch.runs_by_row ? inner : outer;
@@ -80,8 +80,8 @@ __global__ void __launch_bounds__(row_threads, resident_row_blocks(sizeof(T)))
   if (next < end) step(next, cuda::std::true_type());
 
   const auto emit = [&](unsigned row, const T& total) {
-    if (partial != nullptr) {
-      partial[split * matrix.rows + first_row + row] = total;
+    if (partial.data != nullptr) {
+      partial(first_row + row, split) = total;
     } else {
       output(first_row + row, total);
     }
@@ -121,7 +121,7 @@ __global__ void __launch_bounds__(row_threads, resident_row_blocks(sizeof(T)))
 
 template <row_plan::step Kind, class Element, class Transform, class T, class Operator, class Output>
 void launch_rows(const cuda_executor& exec, const row_plan& plan, strided_matrix<const Element> matrix,
-                 Transform transform, reduction<T, Operator> reduce, Output output, T* partial) {
+                 Transform transform, reduction<T, Operator> reduce, Output output, strided_matrix<T> partial) {
   constexpr int rows = row_plan::rows_of(Kind);
   const row_patch& patch = plan.patch;
   const std::size_t shared_bytes = patch.columns == 1 ? 0 : rows * patch.rows * (patch.columns | 1) * sizeof(T);
@@ -130,13 +130,12 @@ void launch_rows(const cuda_executor& exec, const row_plan& plan, strided_matrix
               transform, reduce, output, partial);
 }
 
-/// Reduces the short rows of the results of splits.
+/// Reduces the results of splits, which are the columns of `partial`.
 template <class T, class Operator, class Output>
-void reduce_splits(const cuda_executor& exec, const buffer<T>& partial, std::size_t splits,
-                   reduction<T, Operator> reduce, Output output) {
-  const auto matrix = column_major(partial, partial.size() / splits, splits);
-  launch_rows<row_plan::step::flat>(exec, plan_rows(matrix, sizeof(T), exec.multiprocessors(), false), matrix,
-                                    same_element(), reduce, output, static_cast<T*>(nullptr));
+void reduce_splits(const cuda_executor& exec, strided_matrix<const T> partial, reduction<T, Operator> reduce,
+                   Output output) {
+  launch_rows<row_plan::step::flat>(exec, plan_rows(partial, sizeof(T), exec.multiprocessors(), false), partial,
+                                    same_element(), reduce, output, strided_matrix<T>(nullptr, {}));
 }
 
 }  // namespace detail
@@ -149,15 +148,18 @@ void reduce_rows(const cuda_executor& exec, strided_matrix<Element> matrix, Tran
   exec.context().require_reachable("the matrix", matrix.data, matrix.bytes("").size);
   if (matrix.rows == 0) return;
   const row_plan plan = plan_rows(matrix, std::max(sizeof(Element), sizeof(T)), exec.multiprocessors(), true);
-  buffer<T> partial(exec.context(), plan.splits > 1 ? plan.splits * matrix.rows : 0);
+  const std::size_t splits = plan.splits > 1 ? plan.splits : 0;
+  buffer<T> results(exec.context(), matrix.rows * splits);
+  const auto partial =
+      splits > row_threads ? row_major(results, matrix.rows, splits) : column_major(results, matrix.rows, splits);
   const strided_matrix<const Element> input = matrix;
   switch (plan.kind) {
-    case narrow: launch_rows<narrow>(exec, plan, input, transform, reduce, output, partial.data()); break;
-    case tall: launch_rows<tall>(exec, plan, input, transform, reduce, output, partial.data()); break;
-    case wide: launch_rows<wide>(exec, plan, input, transform, reduce, output, partial.data()); break;
-    case flat: launch_rows<flat>(exec, plan, input, transform, reduce, output, partial.data()); break;
+    case narrow: launch_rows<narrow>(exec, plan, input, transform, reduce, output, partial); break;
+    case tall: launch_rows<tall>(exec, plan, input, transform, reduce, output, partial); break;
+    case wide: launch_rows<wide>(exec, plan, input, transform, reduce, output, partial); break;
+    case flat: launch_rows<flat>(exec, plan, input, transform, reduce, output, partial); break;
   }
-  if (plan.splits > 1) reduce_splits(exec, partial, plan.splits, reduce, output);
+  if (splits != 0) reduce_splits<T>(exec, partial, reduce, output);
 }
 
 }  // namespace heddle

@@ -135,20 +135,27 @@ class byte_core {
     }
   }
 
+  /// Sums go through shared memory, so that a warp writes a run of one row and not pieces of eight.
   template <class Emit>
-  __device__ __forceinline__ void finish(tiles&, Emit emit) const {
+  __device__ __forceinline__ void finish(tiles& shared, Emit emit) const {
+    auto& staged = reinterpret_cast<std::uint32_t (&)[Rows][Columns + 8]>(shared);
+    static_assert(sizeof(staged) <= sizeof(shared));
 #pragma unroll
-    for (int i = 0; i < down_steps; ++i) {
+    for (int i = 0; i < 2 * down_steps; ++i) {
 #pragma unroll
-      for (int part = 0; part < 4; ++part) {
-#pragma unroll
-        for (int j = 0; j < across_steps; ++j) {
-          const auto& sums = sums_[i][j];
-          emit(warp_row() + 16 * i + 8 * (part / 2) + quad(), warp_column() + 8 * j + 2 * member() + part % 2,
-               sums[0][part] + (sums[1][part] << 8) + (sums[2][part] << 16) + (sums[3][part] << 24));
-        }
+      for (int j = 0; j < across_steps; ++j) {
+        const auto total = [&sums = sums_[i / 2][j]](int part) {
+          return sums[0][part] + (sums[1][part] << 8) + (sums[2][part] << 16) + (sums[3][part] << 24);
+        };
+        reinterpret_cast<uint2&>(staged[warp_row() + 8 * i + quad()][warp_column() + 8 * j + 2 * member()]) = {
+            total(i % 2 * 2), total(i % 2 * 2 + 1)};
       }
     }
+    __syncthreads();
+    const auto column = static_cast<int>(threadIdx.x % Columns);
+#pragma unroll(Rows > 32 ? 4 : 1)
+    for (auto row = static_cast<int>(threadIdx.x / Columns); row < Rows; row += product_threads / Columns)
+      emit(row, column, staged[row][column]);
   }
 
  private:
