@@ -1,4 +1,4 @@
-// Mat-vec and mat-mul on the GPU, beside cuBLAS and the time to read their bytes. `cupy_peer.py` adds CuPy.
+// Mat-vec and mat-mul on the GPU, beside cuBLAS and the time to read their bytes. `../cupy_peer.py` adds CuPy.
 #include <array>
 #include <string>
 

@@ -1,5 +1,5 @@
 // `histogram` and `weighted_histogram` on 256 x 256 bins: sample types, kinds of axis, views, masks and weights.
-// `cupy_peer.py` sets the wall-clock times beside CuPy's.
+// `../cupy_peer.py` sets the wall-clock times beside CuPy's.
 #include <fmt/format.h>
 
 #include "histogram/joint_job.hpp"

@@ -59,14 +59,17 @@ class scalar_core {
     }
   }
 
-  /// Calls `emit(row, column, sum)` on the whole tile. The tiles must be free.
+  /// Calls `emit(row, column, sum)` on the first `rows` x `columns`. The tiles must be free.
   template <class Emit>
-  __device__ __forceinline__ void finish(tiles& shared, Emit emit) const {
+  __device__ __forceinline__ void finish(tiles& shared, int rows, int columns, Emit emit) const {
     if constexpr (groups == 1) {
 #pragma unroll
       for (int i = 0; i < Height; ++i) {
 #pragma unroll
-        for (int j = 0; j < 4; ++j) emit(own_row() + i * down, own_column() + j, sums_[i].items[j]);
+        for (int j = 0; j < 4; ++j) {
+          if (own_row() + i * down < rows && own_column() + j < columns)
+            emit(own_row() + i * down, own_column() + j, sums_[i].items[j]);
+        }
       }
     } else {
       static_assert(sizeof(T[groups][Rows][Columns]) <= sizeof(tiles));
@@ -76,11 +79,11 @@ class scalar_core {
         reinterpret_cast<four<T>&>(shares[group()][own_row() + i * down][own_column()]) = sums_[i];
       __syncthreads();
 #pragma unroll 1
-      for (int place = static_cast<int>(threadIdx.x); place < Rows * Columns; place += product_threads) {
+      for (int place = static_cast<int>(threadIdx.x); place < rows * Columns; place += product_threads) {
         T sum = 0;
 #pragma unroll
         for (int g = 0; g < groups; ++g) sum += shares[g][place / Columns][place % Columns];
-        emit(place / Columns, place % Columns, sum);
+        if (place % Columns < columns) emit(place / Columns, place % Columns, sum);
       }
     }
   }
@@ -110,7 +113,7 @@ class byte_core {
 
   __device__ __forceinline__ void multiply(const tiles& shared, int depth, int rows, int columns) {
     if (warp_row() >= rows || warp_column() >= columns) return;
-#pragma unroll(Rows* Columns > 32 * 32 ? 1 : 4)
+#pragma unroll(Rows* Columns > 32 * 32 ? 2 : 4)
     for (int step = 0; step < depth; step += 8) {
       const int k = step + member();
       std::uint32_t a[down_steps][4];
@@ -137,7 +140,7 @@ class byte_core {
 
   /// Sums go through shared memory, so that a warp writes a run of one row and not pieces of eight.
   template <class Emit>
-  __device__ __forceinline__ void finish(tiles& shared, Emit emit) const {
+  __device__ __forceinline__ void finish(tiles& shared, int rows, int columns, Emit emit) const {
     auto& staged = reinterpret_cast<std::uint32_t (&)[Rows][Columns + 8]>(shared);
     static_assert(sizeof(staged) <= sizeof(shared));
 #pragma unroll
@@ -153,8 +156,9 @@ class byte_core {
     }
     __syncthreads();
     const auto column = static_cast<int>(threadIdx.x % Columns);
+    if (column >= columns) return;
 #pragma unroll(Rows > 32 ? 4 : 1)
-    for (auto row = static_cast<int>(threadIdx.x / Columns); row < Rows; row += product_threads / Columns)
+    for (auto row = static_cast<int>(threadIdx.x / Columns); row < rows; row += product_threads / Columns)
       emit(row, column, staged[row][column]);
   }
 

@@ -71,15 +71,12 @@ __global__ void __launch_bounds__(product_threads, 2)
   }
 
   if (grid.partial == nullptr) {
-    core.finish(shared, [&](int i, int j, value sum) {
-      if (i < rows && j < columns) output(first_row + i, first_column + j, sum);
-    });
+    core.finish(shared, rows, columns, [&](int i, int j, value sum) { output(first_row + i, first_column + j, sum); });
     return;
   }
   value* const corner =
       grid.partial + ((grid.is_atomic ? 0 : blockIdx.y) * a.rows + first_row) * b.columns + first_column;
-  core.finish(shared, [&](int i, int j, value sum) {
-    if (i >= rows || j >= columns) return;
+  core.finish(shared, rows, columns, [&](int i, int j, value sum) {
     if (grid.is_atomic) {
       cuda::atomic_ref<value, cuda::thread_scope_device>(corner[i * b.columns + j])
           .fetch_add(sum, cuda::memory_order_relaxed);
