@@ -79,7 +79,8 @@ pairs<T> split_keys(const std::vector<std::uint32_t>& keys, std::uint32_t column
   pairs<T> result{std::vector<T>(keys.size()), std::vector<T>(keys.size())};
 #pragma omp parallel for
   for (std::size_t i = 0; i < keys.size(); ++i) {
-    result.a[i] = static_cast<T>(keys[i] / columns);
+    const std::uint32_t row = keys[i] / columns;
+    result.a[i] = static_cast<T>(row);
     result.b[i] = static_cast<T>(keys[i] % columns);
   }
   return result;

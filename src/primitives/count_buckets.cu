@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include <heddle/primitives/cuda/dynamic_shared.cuh>
 #include <heddle/primitives/cuda/grid_barrier.cuh>
 #include <heddle/primitives/cuda/lane_items.cuh>
 #include <heddle/primitives/cuda/shuffle.cuh>
@@ -86,8 +87,7 @@ __device__ wide_counters count_bucket(const partitioned_keys& keys, std::uint32_
 /// The block that has a bucket's start stores its bins, and after a barrier any others add.
 __global__ void __launch_bounds__(threads, 1)
     count_buckets_kernel(const __grid_constant__ partitioned_keys keys, count_span counts, bool accumulate) {
-  extern __shared__ uint4 shared_memory[];
-  auto* const shared = reinterpret_cast<std::uint32_t*>(shared_memory);
+  auto* const shared = dynamic_shared<std::uint32_t>();
   const bucket_schedule schedule(keys, shared);
   schedule.for_each_start([&](std::uint32_t bucket, std::uint32_t to) {
     const wide_counters counters = count_bucket(keys, bucket, 0, to, shared);

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 
+#include <heddle/primitives/cuda/dynamic_shared.cuh>
 #include <heddle/primitives/for_each.hpp>
 #include <heddle/tsp.hpp>
 
@@ -139,8 +140,7 @@ __device__ __forceinline__ void fill_table(const whole_table<Cost>& table, int s
 template <class Cost>
 __device__ __forceinline__ void solve_in_block(const instance& problem, const sets_by_size& sets,
                                                std::size_t shared_bytes, void* scratch, std::int32_t* order) {
-  extern __shared__ uint4 shared_memory[];
-  auto& costs = *reinterpret_cast<small_route<Cost>*>(shared_memory);
+  auto& costs = *detail::dynamic_shared<small_route<Cost>>();
   const int stops = problem.stops();
   costs.fill(
       stops, [&](int from, int to) { return problem.cost(from, to); }, static_cast<int>(threadIdx.x), batch_threads);

@@ -6,6 +6,7 @@
 
 #include <cooperative_groups.h>
 
+#include <heddle/primitives/cuda/dynamic_shared.cuh>
 #include <heddle/primitives/cuda/warp_segments.cuh>
 
 #include "spmv/plan/diagonal_layout.cuh"
@@ -105,9 +106,8 @@ template <class T, bool Coded, bool Cached>
 __global__ void __launch_bounds__(product_threads, 1)
     planned_product_kernel(const __grid_constant__ product_arguments<T> product) {
   using places = product_shared<T>;
-  extern __shared__ uint4 shared_memory[];
-  T* const shared = reinterpret_cast<T*>(shared_memory);
-  unsigned* const turns_taken = reinterpret_cast<unsigned*>(shared_memory);
+  T* const shared = dynamic_shared<T>();
+  unsigned* const turns_taken = dynamic_shared<unsigned>();
 
   if (threadIdx.x == 0) *turns_taken = blockDim.x / warp_size;
   if constexpr (Coded) {

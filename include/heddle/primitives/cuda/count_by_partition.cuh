@@ -8,6 +8,7 @@
 #include <cstdint>
 
 #include <heddle/primitives/count_common.hpp>
+#include <heddle/primitives/cuda/dynamic_shared.cuh>
 #include <heddle/primitives/cuda/executor.cuh>
 #include <heddle/primitives/cuda/grid_barrier.cuh>
 #include <heddle/primitives/cuda/key_stream.cuh>
@@ -21,9 +22,8 @@ template <class Samples, class Key>
 __global__ void __launch_bounds__(count_tuning::block_threads, 1)
     partition_kernel(const __grid_constant__ Samples samples, Key key,
                      const __grid_constant__ partitioned_keys output) {
-  extern __shared__ uint4 shared_memory[];
   key_stream stream(samples);
-  tile_sorter sorter(*reinterpret_cast<tile_sorter::storage*>(shared_memory), output);
+  tile_sorter sorter(*dynamic_shared<tile_sorter::storage>(), output);
   if (blockIdx.x == 0) {
     for (unsigned bucket = threadIdx.x; bucket <= output.buckets; bucket += blockDim.x) output.starts[bucket] = 0;
   }

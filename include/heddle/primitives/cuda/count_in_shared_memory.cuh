@@ -8,6 +8,7 @@
 #include <heddle/count_span.hpp>
 #include <heddle/detail/arithmetic.hpp>
 #include <heddle/primitives/count_tuning.hpp>
+#include <heddle/primitives/cuda/dynamic_shared.cuh>
 #include <heddle/primitives/cuda/grid_barrier.cuh>
 #include <heddle/primitives/cuda/key_stream.cuh>
 
@@ -27,7 +28,6 @@ template <class Counters, class Samples, class Key>
 __global__ void __launch_bounds__(count_tuning::block_threads, 1)
     count_in_shared_memory(const __grid_constant__ Samples samples, Key key, typename Counters::plan plan,
                            count_span counts, index_range to_clear) {
-  extern __shared__ uint4 shared_memory[];
   const auto grid = cooperative_groups::this_grid();
 
   // Start the loads, and clear while they are in flight.
@@ -38,7 +38,7 @@ __global__ void __launch_bounds__(count_tuning::block_threads, 1)
 #pragma unroll 1
     for (auto i = static_cast<std::uint32_t>(to_clear.first + grid.thread_rank()); i < end; i += threads) bins[i] = 0;
   });
-  Counters counters(reinterpret_cast<std::uint32_t*>(shared_memory), plan);
+  Counters counters(dynamic_shared<std::uint32_t>(), plan);
 
   // Counting needs only this block's counters to be clear, so the wait for the others comes last.
   grid_barrier cleared(to_clear.size != 0);

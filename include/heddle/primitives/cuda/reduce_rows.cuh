@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <heddle/primitives/cuda/dynamic_shared.cuh>
 #include <heddle/primitives/cuda/executor.cuh>
 #include <heddle/primitives/cuda/shuffle.cuh>
 #include <heddle/primitives/reduction.hpp>
@@ -95,8 +96,7 @@ __global__ void __launch_bounds__(row_threads, resident_row_blocks(sizeof(T)))
   }
 
   // A few lanes gather each row. An odd pitch keeps them out of each other's banks.
-  extern __shared__ uint4 shared_memory[];
-  T* const shared = reinterpret_cast<T*>(shared_memory);
+  T* const shared = dynamic_shared<T>();
   const unsigned pitch = patch.columns | 1;
 #pragma unroll
   for (int i = 0; i < Rows; ++i) {

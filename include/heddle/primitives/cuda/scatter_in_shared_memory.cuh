@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include <heddle/primitives/cuda/atomic_add.cuh>
+#include <heddle/primitives/cuda/dynamic_shared.cuh>
 #include <heddle/primitives/cuda/executor.cuh>
 #include <heddle/primitives/cuda/grid_barrier.cuh>
 #include <heddle/primitives/cuda/scatter_by_atomics.cuh>
@@ -61,9 +62,8 @@ template <class Samples, class Key, class Value, class T, class Operator, class 
 __global__ void __launch_bounds__(shared_scatter_threads, 1)
     private_bins_kernel(const __grid_constant__ Samples samples, Key key, Value value, reduction<T, Operator> reduce,
                         span<T> bins, Start start, unsigned warps, T* partial) {
-  extern __shared__ uint4 shared_memory[];
   const auto size = static_cast<std::uint32_t>(bins.size());
-  T* const all = reinterpret_cast<T*>(shared_memory);
+  T* const all = dynamic_shared<T>();
   start_bins(bins, start);
   for (std::uint32_t i = threadIdx.x; i < warps * size; i += shared_scatter_threads) all[i] = reduce.identity;
   __syncthreads();
@@ -101,9 +101,8 @@ template <class Samples, class Key, class Value, class T, class Operator, class 
 __global__ void __launch_bounds__(shared_scatter_threads, 1)
     cached_atomics_kernel(const __grid_constant__ Samples samples, Key key, Value value, reduction<T, Operator> reduce,
                           span<T> bins, Start start, int slot_bits) {
-  extern __shared__ uint4 shared_memory[];
   const std::uint32_t slots = 1U << slot_bits;
-  T* const totals = reinterpret_cast<T*>(shared_memory);
+  T* const totals = dynamic_shared<T>();
   auto* const owners = reinterpret_cast<std::uint32_t*>(totals + slots);
   start_bins(bins, start);
   for (std::uint32_t slot = threadIdx.x; slot < slots; slot += blockDim.x) {

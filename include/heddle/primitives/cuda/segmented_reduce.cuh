@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include <heddle/primitives/cuda/dynamic_shared.cuh>
 #include <heddle/primitives/cuda/executor.cuh>
 #include <heddle/primitives/cuda/grid_barrier.cuh>
 #include <heddle/primitives/cuda/warp_search.cuh>
@@ -43,9 +44,8 @@ __global__ void __launch_bounds__(segmented_threads, 1)
     segmented_reduce_kernel(segment_list<Offset> list, std::int64_t steps_per_warp, Transform transform,
                             reduction<T, Operator> reduce, Output output, T* heads, T* tails) {
   using reducer_type = warp_segments<T, Operator>;
-  extern __shared__ uint4 shared_memory[];
   const unsigned block_warp = from_lane(threadIdx.x / warp_size, 0);  // which shows the compiler that the lanes agree
-  reducer_type reducer(reinterpret_cast<typename reducer_type::storage*>(shared_memory)[block_warp], reduce);
+  reducer_type reducer(dynamic_shared<typename reducer_type::storage>()[block_warp], reduce);
   const int warp = static_cast<int>(blockIdx.x * (blockDim.x / warp_size) + block_warp);
 
   path_point from{};
