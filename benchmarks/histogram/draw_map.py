@@ -85,7 +85,7 @@ def draw_winners(axes: Axes, times: Times, job: str, skew: str) -> set[str]:
         corner = (cell.bin_bits - 1, cell.sample_bits - 1.5)
         axes.add_patch(Rectangle(corner, 2, 3, facecolor=COLOURS[winner], edgecolor="white", alpha=0.6))
         ratio = rivals["sort"] / rivals["atomic" if job == "weights" else "global_atomics"]
-        label = f"{ratio:.0f}" if ratio >= 10 else f"{ratio:.1f}" if ratio >= 1 else f"{ratio:.2f}"[1:]
+        label = f"{ratio:.0f}" if ratio >= 10 else f"{ratio:.1f}" if ratio >= 0.995 else f"{ratio:.2f}"[1:]
         weight = "bold" if ratio < 1 else "normal"
         axes.text(cell.bin_bits, cell.sample_bits, label, ha="center", va="center", size=8, weight=weight)
     bins = sorted({cell.bin_bits for cell in cells})

@@ -18,7 +18,7 @@ constexpr double few_float_products = 1 << 25;  // within one tile's depth, thes
 constexpr double few_products = 1 << 15;
 constexpr std::size_t least_plane_side = 512;  // splitting into bytes pays from here
 constexpr double least_plane_products = 1 << 30;
-constexpr std::size_t least_gemv_side = 512;
+constexpr std::size_t least_gemv_side = 128;
 constexpr std::size_t least_gemv_elements = 1 << 21;
 
 bool blas_takes(const any_matrix& a, const any_matrix& b, const any_matrix& c) {
@@ -73,8 +73,9 @@ matmul_strategy choose_matmul_strategy(const hardware& on, const any_matrix& a, 
 }
 
 matvec_strategy choose_matvec_strategy(const hardware& on, const any_matrix& a) {
-  const bool is_large = std::min(a.rows, a.columns) >= least_gemv_side && a.rows * a.columns >= least_gemv_elements;
-  return on.backend == backend::cuda && is_large && !a.type.is_integer() && cublas_takes(a) && cublas_available()
+  const bool is_faster =
+      !a.runs_by_row() && std::min(a.rows, a.columns) >= least_gemv_side && a.rows * a.columns >= least_gemv_elements;
+  return on.backend == backend::cuda && is_faster && !a.type.is_integer() && cublas_takes(a) && cublas_available()
              ? matvec_strategy::blas
              : matvec_strategy::tiled;
 }

@@ -4,7 +4,6 @@
 #include <atomic>
 #include <cstdint>
 
-#include <heddle/primitives/cuda/dynamic_shared.cuh>
 #include <heddle/primitives/for_each.hpp>
 #include <heddle/tsp.hpp>
 
@@ -14,6 +13,7 @@
 
 #ifdef __CUDACC__
 #include <heddle/primitives/cuda/block_minimum.cuh>
+#include <heddle/primitives/cuda/dynamic_shared.cuh>
 #endif
 
 namespace heddle {

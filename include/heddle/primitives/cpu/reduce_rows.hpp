@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 
 #include <heddle/primitives/cpu/executor.hpp>
@@ -17,6 +18,8 @@ template <class Element, class Transform, class T, class Operator>
 struct row_reducer {
   static constexpr std::size_t lanes = 8;
   static constexpr std::size_t block_rows = 1024;
+  static constexpr std::size_t prefetch_bytes = 4096;
+  static constexpr std::size_t least_prefetch_bytes = 512;  // shorter rows wait on arithmetic, not on memory
 
   strided_matrix<const Element> matrix;
   Transform transform;
@@ -30,8 +33,22 @@ struct row_reducer {
       down_columns(rows, columns, matrix.row_stride, emit);
     } else {
       std::size_t row = rows.first;
-      for (; row + lanes <= rows.last(); row += lanes) along_rows<lanes>(row, columns, emit);
+      for (; row + lanes <= rows.last(); row += lanes) {
+        prefetch_after(row);
+        along_rows<lanes>(row, columns, emit);
+      }
       for (; row < rows.last(); ++row) along_rows<1>(row, columns, emit);
+    }
+  }
+
+  /// Short rows are read across one another, which the hardware's prefetcher does not follow.
+  void prefetch_after(std::size_t row) const {
+    const std::size_t bytes = lanes * matrix.row_stride * sizeof(Element);
+    if (bytes < least_prefetch_bytes || bytes > prefetch_bytes) return;
+    const std::uintptr_t ahead =
+        reinterpret_cast<std::uintptr_t>(matrix.data) + row * matrix.row_stride * sizeof(Element) + prefetch_bytes;
+    for (std::size_t offset = 0; offset < bytes; offset += 64) {
+      __builtin_prefetch(reinterpret_cast<const void*>(ahead + offset));  // NOLINT(performance-no-int-to-ptr)
     }
   }
 
@@ -59,7 +76,11 @@ struct row_reducer {
       }
       T halves[Rows * lanes / 2];
       T quarters[Rows * lanes / 4];
-      fold(vectors, halves);
+      for (std::size_t i = 0; i < Rows; ++i) {
+#pragma omp simd
+        for (std::size_t j = 0; j < lanes / 2; ++j)
+          halves[i * lanes / 2 + j] = reduce.combine(vectors[i * lanes + j], vectors[i * lanes + lanes / 2 + j]);
+      }
       fold(halves, quarters);
       fold(quarters, totals);
     }
@@ -69,10 +90,10 @@ struct row_reducer {
     for (std::size_t i = 0; i < Rows; ++i) emit(first + i, totals[i]);
   }
 
-  /// Combines neighbours, which takes a few shuffles for all the rows at once.
+  /// Combines neighbours, for all the rows at once. Shuffles of wider vectors cost more than they save.
   template <std::size_t Size>
   void fold(const T (&from)[2 * Size], T (&to)[Size]) const {
-#pragma omp simd
+#pragma omp simd simdlen(4)
     for (std::size_t i = 0; i < Size; ++i) to[i] = reduce.combine(from[2 * i], from[2 * i + 1]);
   }
 
