@@ -95,6 +95,7 @@ __global__ void __launch_bounds__(step_threads)
     if (i < sizeof(words) / sizeof(uint4)) words[i] = __ldg(reinterpret_cast<const uint4*>(step.tables) + i);
   }
   __syncthreads();
+  wait_for_earlier_kernels();
 
   auto best = scored_order<Cost>::none();
   for (std::uint32_t i = blockIdx.x * step_threads + threadIdx.x; i < step.count; i += gridDim.x * step_threads) {
@@ -111,7 +112,8 @@ template <int Most, class Cost, bool Joins>
 scored_order<Cost> take_step(const cuda_executor& exec, const layer_step<Most, Cost, Joins>& step) {
   const unsigned blocks = exec.blocks_for(ceil_div(step.count, step_threads));
   buffer<scored_order<Cost>> of_blocks(exec.context(), Joins ? blocks : 0);
-  exec.launch(step_kernel<Most, Cost, Joins>, {blocks, step_threads}, step, of_blocks.data());
+  exec.launch(step_kernel<Most, Cost, Joins>, {.blocks = blocks, .threads = step_threads, .starts_early = true}, step,
+              of_blocks.data());
   if (!Joins) return scored_order<Cost>::none();
   const auto bests = of_blocks.to_vector();
   return *std::min_element(bests.begin(), bests.end());

@@ -22,11 +22,21 @@ __device__ inline unsigned lane_index() {
   return threadIdx.x % warp_size;
 }
 
+/// In a kernel that `starts_early`, every thread calls this before it touches what earlier kernels use. It also lets
+/// the next such kernel start.
+__device__ inline void wait_for_earlier_kernels() {
+#if __CUDA_ARCH__ >= 900
+  cudaTriggerProgrammaticLaunchCompletion();
+  cudaGridDependencySynchronize();
+#endif
+}
+
 struct launch_shape {
   dim3 blocks;
   unsigned threads;
   std::size_t shared_bytes = 0;
-  bool cooperative = false;  ///< All blocks are resident at once, so the grid can synchronise.
+  bool cooperative = false;   ///< All blocks are resident at once, so the grid can synchronise.
+  bool starts_early = false;  ///< It may start before the stream's last kernel ends, which hides the launch.
 
   std::size_t warps() const { return std::size_t{blocks.x} * (threads / warp_size); }
 };
@@ -67,10 +77,13 @@ class cuda_executor {
   template <class... Parameters, class... Arguments>
   void launch(void (*kernel)(Parameters...), const launch_shape& shape, const Arguments&... arguments) const {
     allow_shared_memory(reinterpret_cast<const void*>(kernel), shape.shared_bytes);
-    cudaLaunchAttribute attribute{};
-    attribute.id = cudaLaunchAttributeCooperative;
-    attribute.val.cooperative = shape.cooperative ? 1 : 0;
-    const cudaLaunchConfig_t config{shape.blocks, dim3(shape.threads), shape.shared_bytes, stream(), &attribute, 1};
+    cudaLaunchAttribute attributes[2]{};
+    attributes[0].id = cudaLaunchAttributeCooperative;
+    attributes[0].val.cooperative = shape.cooperative ? 1 : 0;
+    attributes[1].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    attributes[1].val.programmaticStreamSerializationAllowed = 1;
+    const unsigned count = shape.starts_early && can_wait(reinterpret_cast<const void*>(kernel)) ? 2 : 1;
+    const cudaLaunchConfig_t config{shape.blocks, dim3(shape.threads), shape.shared_bytes, stream(), attributes, count};
     detail::check_cuda(cudaLaunchKernelEx(&config, kernel, arguments...), "launch a kernel");
   }
 
@@ -91,6 +104,13 @@ class cuda_executor {
   static int device_of(const heddle::context& ctx) {
     if (ctx.backend() != backend::cuda) throw argument_error("cuda_executor needs a CUDA context, not a CPU one");
     return ctx.hardware().device;
+  }
+
+  /// Code for an older GPU has no `wait_for_earlier_kernels`, whatever it runs on.
+  static bool can_wait(const void* kernel) {
+    cudaFuncAttributes attributes{};
+    detail::check_cuda(cudaFuncGetAttributes(&attributes, kernel), "read a kernel's attributes");
+    return attributes.ptxVersion >= 90;
   }
 
   void allow_shared_memory(const void* kernel, std::size_t bytes) const {
