@@ -96,16 +96,25 @@ void fit(cells& row, std::size_t width, const line_reader& lines) {
   row.resize(width);
 }
 
-/// Moves to the first row with a number in it. `header` gets the row before that, if there is one.
-void skip_to_numbers(const path& file, row_reader& rows, cells& row, cells& header) {
-  while (rows.next(row)) {
-    // "Run 3" or "Report, 2024" is a title; a row of data has no fewer numbers than other cells.
-    if (2 * std::ranges::count_if(row, is_number) >
-        std::ranges::count_if(row, [](auto cell) { return !cell.empty(); })) {
-      return;
-    }
-    if (std::ranges::any_of(row, is_number) && (is_number(row.front()) || row.size() == header.size())) return;
-    if (std::ranges::all_of(row, marks_missing_number)) return;
+/// "Run 3" or "Report, 2024" is a title; a row of data has more numbers than other cells.
+bool is_mostly_numbers(const cells& row) {
+  return 2 * std::ranges::count_if(row, is_number) >
+         std::ranges::count_if(row, [](auto cell) { return !cell.empty(); });
+}
+
+/// A row with a number in it that lines up with its neighbours may be damaged data, which must not pass for a title.
+bool may_be_data(const cells& row, const cells& above, row_reader ahead) {
+  if (std::ranges::none_of(row, is_number)) return std::ranges::all_of(row, marks_missing_number);
+  if (is_mostly_numbers(row) || is_number(row.front()) || row.size() == above.size()) return true;
+  cells below;
+  return ahead.next(below) && below.size() == row.size() && is_mostly_numbers(below);
+}
+
+/// Moves to the first row of data. `header` gets the row before that, if there is one. Returns whether that is one cell
+/// with no separator after it.
+bool skip_to_numbers(const path& file, row_reader& rows, cells& row, cells& header) {
+  for (bool is_lone_name = false; rows.next(row); is_lone_name = row.size() == 1 && !rows.is_padded) {
+    if (may_be_data(row, header, rows)) return is_lone_name;
     header = row;
   }
   throw file_error(file, "it has no rows of numbers");
@@ -161,14 +170,14 @@ array read_csv(const path& file) {
   row_reader rows(file, text);
   cells row;
   cells header;
-  skip_to_numbers(file, rows, row, header);
+  const bool is_under_one_name = skip_to_numbers(file, rows, row, header);
 
   // Empty columns on the left are a margin.
   const auto margin = static_cast<std::size_t>(std::ranges::find_if_not(row, &std::string_view::empty) - row.begin());
   const std::size_t first = margin < std::min(header.size(), row.size()) && header.front().empty() ? margin : 0;
   // Under a single name, two cells are more likely one number with a decimal comma, and are refused.
   const bool may_be_decimal =
-      header.size() == 1 && row.size() == 2 && rows.separator == ',' && std::ranges::all_of(row, is_whole);
+      is_under_one_name && row.size() == 2 && rows.separator == ',' && std::ranges::all_of(row, is_whole);
   const std::size_t width = may_be_decimal ? 1 : std::max(row.size(), rows.is_padded ? header.size() : 0);
   cell_parser parser;
   number_list numbers;

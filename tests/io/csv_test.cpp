@@ -36,6 +36,8 @@ TEST_CASE("a table reads the same however it is saved", "[io]") {
 TEST_CASE("a table of whole numbers keeps all of their bits", "[io]") {
   CHECK(values_of<std::int64_t>(read("n\n9007199254740993\n-1\n")) ==
         std::vector<std::int64_t>{9'007'199'254'740'993, -1});
+  for (const char* text : {"Report,\n,\n1,2\n3,4\n", "sep=,\n1,2\n3,4\n"})
+    CHECK(values_of<std::int64_t>(read(text)) == std::vector<std::int64_t>{1, 2, 3, 4});
   CHECK(values_of<double>(read("1\n2.0\n1e999\n")) == numbers{1, 2, INFINITY});
 }
 
@@ -73,6 +75,8 @@ TEST_CASE("an empty, stray or ambiguous cell is refused with its line", "[io]") 
   refuses("1,2\n3,\n5,6\n", "line 2: column 2 is empty");
   refuses("1,\n3,4\n", "line 2: it has 2 cells");
   refuses("1,n/a\n3,4\n", "line 1: column 2 is \"n/a\"");
+  refuses("n/a,2\n3,4\n", "line 1: column 1 is \"n/a\"");
+  refuses("Title\nabout 1,2\n3,4\n", "line 2: column 1 is \"about 1\"");
   refuses("1\n#DIV/0!\n2\n", "line 2: column 1 is \"#DIV/0!\"");
   refuses("1,2\n3,4\nTotal,6\n", "line 3: column 1 is \"Total\"");
   refuses("1,234;5\n6;7\n", "decimals or thousands");
