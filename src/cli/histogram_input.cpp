@@ -97,8 +97,8 @@ std::size_t check_usage(const histogram_arguments& arguments) {
       throw usage_error(option, " has ", count, " values for ", rank, rank == 1 ? " axis" : " axes");
   };
   check_count("--bins", arguments.bins.size());
-  check_count("--range", arguments.ranges.size());
   for (const std::string& text : arguments.ranges) parse_range(text);
+  check_count("--range", arguments.ranges.size());
   return rank;
 }
 
