@@ -55,8 +55,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     COMPILE_OPTIONS "${binning}")
 endif()
 if(HEDDLE_SANITIZE)
-  # thrust::reference picks its system by binding a reference to a null tag pointer.
-  set_source_files_properties(primitives/cpu_sort.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=null)
+  # thrust::reference picks its system by binding a reference to a null tag pointer. Inlining keeps the linker
+  # from taking that function from a file that does check.
+  set_source_files_properties(primitives/cpu_sort.cpp PROPERTIES COMPILE_OPTIONS "-fno-sanitize=null;-O1")
 endif()
 target_compile_features(heddle PUBLIC cxx_std_20)
 target_include_directories(heddle PUBLIC ${PROJECT_SOURCE_DIR}/include)

@@ -152,7 +152,8 @@ TEST_CASE("bad input gets one line with its cause, and nothing is overwritten", 
   refuses({wide, "--weights", tall}, 1, "tall.npy: its shape is 3 x 2");
   refuses({tall, "--weights", wide, "-o", wide}, 1, "would overwrite");
   refuses({wide, "--range", "3:1"}, 2, "\"3:1\"");
-  refuses({wide, "--range", "0,1"}, 2, "--range has 2");
+  refuses({wide, "--range", "0,1"}, 2, "takes LO:HI");
+  refuses({wide, "--range", "0:1,0:2"}, 2, "--range has 2");
   refuses({wide, wide, wide, "--bins", "2,2"}, 2, "--bins has 2");
   refuses({wide, wide, "--columns", "1"}, 2, "one table");
   refuses({wide, "--columns", "x"}, 1, "numbered from 1 to 3");
