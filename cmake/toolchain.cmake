@@ -31,9 +31,7 @@ if(HEDDLE_HAS_CUDA)
     set(CMAKE_CUDA_ARCHITECTURES ${capabilities} CACHE STRING "CUDA architectures")
   endif()
   enable_language(CUDA)
-  # CMake 3.25 does not know how to ask nvcc for C++20.
-  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+  include(${CMAKE_CURRENT_LIST_DIR}/cuda20.cmake)
   set(CMAKE_CUDA_STANDARD 20)
   set(CMAKE_CUDA_USE_RESPONSE_FILE_FOR_INCLUDES OFF)  # so that compile_commands.json is whole
   message(STATUS "heddle: CPU and CUDA back ends, for architectures ${CMAKE_CUDA_ARCHITECTURES}")
@@ -71,4 +69,18 @@ function(heddle_sources target)
   endif()
   heddle_host_options(options ${host_flags})
   target_compile_options(${target} PRIVATE ${options})
+endfunction()
+
+# Parsing these headers once takes a third off the host compiler's time. nvcc cannot use them.
+function(heddle_precompile target)
+  list(TRANSFORM ARGN REPLACE "^.+$" "$<$<COMPILE_LANGUAGE:CXX>:<\\0$<ANGLE-R>>" OUTPUT_VARIABLE headers)
+  target_precompile_headers(${target} PRIVATE ${headers})
+endfunction()
+
+# Adds files and a library to the tests or the benchmarks, if those are being built.
+function(heddle_join program library)
+  if(TARGET ${program})
+    target_sources(${program} PRIVATE ${ARGN})
+    target_link_libraries(${program} PRIVATE ${library})
+  endif()
 endfunction()

@@ -11,6 +11,7 @@ heddle_sources(heddle
   compare/timing.cpp
   core/context.cpp
   core/cpu_runtime.cpp
+  core/named_bytes.cpp
   dense/cublas.cpp
   dense/integer_products.cu
   dense/matmul.cpp
@@ -27,9 +28,9 @@ heddle_sources(heddle
   histogram/sample_view.cpp
   histogram/weighted_histogram.cu
   primitives/choose_strategy.cpp
-  primitives/cpu_sort.cpp
   primitives/dropped.cu
   primitives/plan_passes.cpp
+  primitives/plan_private_bins.cpp
   primitives/prefix_sum.cu
   primitives/sort_pairs.cu
   primitives/sorted_runs.cu
@@ -46,23 +47,17 @@ heddle_sources(heddle
   tsp/solve.cpp
   tsp/transform_reduce.cu)
 set_target_properties(heddle PROPERTIES POSITION_INDEPENDENT_CODE ON)
-set_source_files_properties(primitives/cpu_sort.cpp PROPERTIES
-  COMPILE_DEFINITIONS THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # So that the choice of a bin vectorises, and a tile's samples are not first copied by memcpy.
   heddle_host_options(binning -fno-trapping-math -fno-tree-loop-distribute-patterns)
   set_source_files_properties(histogram/histogram.cu histogram/weighted_histogram.cu PROPERTIES
     COMPILE_OPTIONS "${binning}")
 endif()
-if(HEDDLE_SANITIZE)
-  # thrust::reference picks its system by binding a reference to a null tag pointer. Inlining keeps the linker
-  # from taking that function from a file that does check.
-  set_source_files_properties(primitives/cpu_sort.cpp PROPERTIES COMPILE_OPTIONS "-fno-sanitize=null;-O1")
-endif()
 target_compile_features(heddle PUBLIC cxx_std_20)
-target_include_directories(heddle PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(heddle PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_definitions(heddle PUBLIC HEDDLE_HAS_CUDA=$<BOOL:${HEDDLE_HAS_CUDA}>)
-target_link_libraries(heddle PUBLIC CCCL::CCCL Thrust::Thrust OpenMP::OpenMP_CXX)
+target_link_libraries(heddle PUBLIC OpenMP::OpenMP_CXX $<BUILD_INTERFACE:Thrust::Thrust>)
+heddle_precompile(heddle algorithm atomic functional memory string vector cuda/std/mdspan cuda/std/span)
 
 if(HEDDLE_HAS_CUDA)
   heddle_sources(heddle
@@ -70,6 +65,7 @@ if(HEDDLE_HAS_CUDA)
     core/cuda_runtime.cpp
     core/stream_cache.cpp
     dense/blas_products.cu
+    histogram/plain_column.cu
     primitives/count_buckets.cu
     primitives/plan_rows.cpp
     spmv/plan/cached_columns.cu
@@ -81,10 +77,11 @@ if(HEDDLE_HAS_CUDA)
     spmv/plan/value_table.cu)
   set_source_files_properties(dense/cublas.cpp PROPERTIES
     COMPILE_DEFINITIONS HEDDLE_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
-  target_link_libraries(heddle PUBLIC CUDA::cudart_static PRIVATE ${CMAKE_DL_LIBS})
+  target_link_libraries(heddle PUBLIC CCCL::CCCL CUDA::cudart_static PRIVATE ${CMAKE_DL_LIBS})
   target_compile_options(heddle PUBLIC $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda -Xcompiler=${OpenMP_CXX_FLAGS}>)
 else()
   heddle_sources(heddle core/no_cuda.cpp)
+  target_link_libraries(heddle PUBLIC $<BUILD_INTERFACE:CCCL::CCCL>)
   target_compile_definitions(heddle PUBLIC THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP)
 endif()
 
@@ -95,10 +92,12 @@ if(HEDDLE_BUILD_COMMAND OR HEDDLE_BUILD_TESTS OR HEDDLE_BUILD_BENCHMARKS)
   heddle_require(fmt)
   heddle_require(PNG)
   add_subdirectory(io)
+  heddle_precompile(heddle_io filesystem fmt/format.h heddle/any_span.hpp)
 endif()
 
 if(HEDDLE_BUILD_COMMAND OR HEDDLE_BUILD_TESTS)
   heddle_require(CLI11)
   heddle_require(nlohmann_json)
   add_subdirectory(cli)
+  heddle_precompile(heddle_cli filesystem fmt/format.h nlohmann/json.hpp heddle/buffer.hpp heddle/compare.hpp)
 endif()

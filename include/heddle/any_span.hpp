@@ -6,6 +6,7 @@
 #include <string>
 #include <type_traits>
 
+#include <heddle/named_bytes.hpp>
 #include <heddle/view.hpp>
 
 namespace heddle {
@@ -53,6 +54,7 @@ class any_span {
   std::size_t size() const { return size_; }
   std::size_t size_bytes() const { return size_ * type_.bytes; }
   element_type type() const { return type_; }
+  named_bytes bytes(std::string_view name) const { return {name, data_, size_bytes()}; }
 
   any_span first(std::size_t count) const { return {data_, count, type_}; }
 

@@ -15,8 +15,9 @@
 namespace heddle {
 
 enum class stopwatch : std::uint8_t {
-  device,  ///< CUDA events around the work, with L2 evicted first. On the CPU back end, the same as `wall`.
-  wall,    ///< The host's clock, from the call until the context has synchronised.
+  device,   ///< CUDA events around the work, with L2 evicted first. On the CPU back end, the same as `wall`.
+  wall,     ///< The host's clock, from the call until the context has synchronised.
+  enqueue,  ///< The host's clock, until the call returns: what a CUDA call costs the thread that makes it.
 };
 
 struct timing_options {
@@ -75,8 +76,10 @@ referee same_as(const context& ctx, Output&& output, span<const element_of<Outpu
 
 /// Accepts floats that are each within their `tolerance` of `expected`, or NaN where it is. Both host ranges are
 /// copied.
-referee close_to(const context& ctx, span<float> output, span<const double> expected, span<const double> tolerance);
-referee close_to(const context& ctx, span<double> output, span<const double> expected, span<const double> tolerance);
+referee close_to(const context& ctx, array_ref<float> output, span<const double> expected,
+                 span<const double> tolerance);
+referee close_to(const context& ctx, array_ref<double> output, span<const double> expected,
+                 span<const double> tolerance);
 
 struct comparison {
   struct result {

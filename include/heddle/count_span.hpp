@@ -8,6 +8,7 @@
 #include <type_traits>
 
 #include <heddle/detail/host_device.hpp>
+#include <heddle/named_bytes.hpp>
 #include <heddle/view.hpp>
 
 namespace heddle {
@@ -26,6 +27,7 @@ class count_span {
   HEDDLE_HOST_DEVICE std::size_t size() const { return size_; }
   void* address() const { return data_; }
   std::size_t size_bytes() const { return size_ * (is_wide() ? sizeof(std::uint64_t) : sizeof(std::uint32_t)); }
+  named_bytes bytes(std::string_view name) const { return {name, data_, size_bytes()}; }
   std::uint64_t max_count() const { return max_count_; }
 
   /// Calls `visitor` with a pointer to the counters, as unsigned integers of their width.

@@ -26,7 +26,7 @@ inline constexpr auto strategies<matvec_strategy> = std::to_array<strategy_info<
     {matvec_strategy::thread_per_row, "thread_per_row", "a thread sums each row, with x in shared memory"},
     {matvec_strategy::tiled, "tiled", "coalesced loads, x in registers, and several rows a thread"},
     {matvec_strategy::blas, "blas", "cuBLAS, for reals"},
-    {matvec_strategy::automatic, "automatic", "tiled, or blas where both sides of a large matrix are long"},
+    {matvec_strategy::automatic, "automatic", "tiled, or blas for a large column-major matrix of long sides"},
 });
 
 template <class T>
@@ -79,13 +79,16 @@ namespace detail {
 /// A `scalar` of a run-time type.
 struct any_scalar {
   template <class T>
-  explicit any_scalar(scalar<T> from) : pointer(from.pointer()) {
+  explicit any_scalar(scalar<T> from) : pointer(from.pointer()), size(sizeof(T)) {
     if (pointer != nullptr) return;
     const T value = from.get();
     __builtin_memcpy(&bits, &value, sizeof(T));
   }
 
+  named_bytes bytes(std::string_view name) const { return {name, pointer, pointer != nullptr ? size : 0}; }
+
   const void* pointer;
+  std::size_t size;
   std::uint64_t bits = 0;
 };
 

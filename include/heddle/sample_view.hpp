@@ -54,4 +54,7 @@ sample_view as_pitched(const sample_view& array, std::size_t rows, std::size_t c
 /// A rectangle of an image, or of each one of a batch.
 sample_view crop(const sample_view& image, std::size_t top, std::size_t left, std::size_t rows, std::size_t columns);
 
+/// A batch of every window of an image that is `columns` wide, from left to right.
+sample_view sliding_windows(const sample_view& image, std::size_t columns);
+
 }  // namespace heddle

@@ -3,8 +3,8 @@
 
 #include <type_traits>
 
-#include <heddle/context.hpp>
 #include <heddle/detail/host_device.hpp>
+#include <heddle/named_bytes.hpp>
 
 namespace heddle {
 
@@ -23,9 +23,7 @@ class scalar {
   /// Null if it is a value.
   const T* pointer() const { return pointer_; }
 
-  void require_reachable(const context& ctx, std::string_view argument) const {
-    if (pointer_ != nullptr) ctx.require_reachable(argument, pointer_, sizeof(T));
-  }
+  named_bytes bytes(std::string_view name) const { return {name, pointer_, pointer_ != nullptr ? sizeof(T) : 0}; }
 
  private:
   T value_{};
@@ -50,6 +48,8 @@ struct scale_into {
   HEDDLE_HOST_DEVICE void operator()(Index i, const T& sum) const {
     y[i] = alpha.get() * sum + kept(i);
   }
+
+  named_bytes bytes(std::size_t results) const { return {"y", y, results * sizeof(T)}; }
 };
 
 }  // namespace heddle

@@ -87,52 +87,41 @@ csr_matrix<T, Offset> to_csr(const context& ctx, const coo_view<T>& matrix);
 
 namespace detail {
 
-/// The checks that need no look at the data: lengths, limits and where the memory is.
-template <sparse_offset Offset>
-void check_arrays(const context& ctx, const csr_pattern<Offset>& matrix);
-
-template <class T>
-void check_per_entry(const context& ctx, std::string_view name, span<const T> array, std::size_t entries) {
-  if (array.size() != entries) {
-    throw argument_error(name, " has ", array.size(), " elements but column_indices has ", entries);
-  }
-  ctx.require_reachable(name, array.data(), array.size_bytes());
-}
-
 void check_sides(std::size_t rows, std::size_t columns);
+void check_per_entry(std::string_view name, std::size_t size, std::size_t entries);
+void check_vectors(std::size_t rows, std::size_t columns, std::size_t x_size, std::size_t y_size);
 
+template <sparse_offset Offset>
+void check_lengths(const csr_pattern<Offset>& matrix);
+
+/// The checks that need no look at the data: lengths, limits and memory. `output` must overlap none of the arrays.
 template <class T, class Offset>
-void check_arrays(const context& ctx, const csr_view<T, Offset>& matrix) {
-  check_arrays<Offset>(ctx, static_cast<const csr_pattern<Offset>&>(matrix));
-  check_per_entry(ctx, "values", matrix.values, matrix.column_indices.size());
+void check_arrays(const context& ctx, const csr_view<T, Offset>& matrix, const named_bytes& output = {}) {
+  check_lengths<Offset>(matrix);
+  check_per_entry("values", matrix.values.size(), matrix.column_indices.size());
+  check_memory(ctx,
+               {bytes_of("row_offsets", matrix.row_offsets), bytes_of("column_indices", matrix.column_indices),
+                bytes_of("values", matrix.values)},
+               {output});
 }
 
 template <class T>
-void check_arrays(const context& ctx, const coo_view<T>& matrix) {
+void check_arrays(const context& ctx, const coo_view<T>& matrix, const named_bytes& output = {}) {
   check_sides(matrix.rows, matrix.columns);
-  const std::size_t entries = matrix.column_indices.size();
-  check_per_entry(ctx, "row_indices", matrix.row_indices, entries);
-  check_per_entry(ctx, "column_indices", matrix.column_indices, entries);
-  check_per_entry(ctx, "values", matrix.values, entries);
-}
-
-template <class T>
-void check_vector(const context& ctx, std::string_view name, span<T> vector, std::size_t needed) {
-  if (vector.size() != needed) {
-    throw argument_error(name, " has ", vector.size(), " elements but the product needs ", needed);
-  }
-  ctx.require_reachable(name, vector.data(), vector.size_bytes());
+  check_per_entry("row_indices", matrix.row_indices.size(), matrix.column_indices.size());
+  check_per_entry("values", matrix.values.size(), matrix.column_indices.size());
+  check_memory(ctx,
+               {bytes_of("row_indices", matrix.row_indices), bytes_of("column_indices", matrix.column_indices),
+                bytes_of("values", matrix.values)},
+               {output});
 }
 
 /// Checks the other arguments of a product with a matrix of this shape.
 template <class T>
 void check_operands(const context& ctx, std::size_t rows, std::size_t columns, span<const T> x, span<T> y,
                     const scalar<T>& alpha, const scalar<T>& beta) {
-  check_vector(ctx, "x", x, columns);
-  check_vector(ctx, "y", y, rows);
-  alpha.require_reachable(ctx, "alpha");
-  beta.require_reachable(ctx, "beta");
-  require_disjoint(bytes_of("x", x), bytes_of("y", y));
+  check_vectors(rows, columns, x.size(), y.size());
+  check_memory(ctx, {bytes_of("x", x), alpha.bytes("alpha"), beta.bytes("beta")}, {bytes_of("y", y)});
 }
 
 }  // namespace detail

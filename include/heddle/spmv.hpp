@@ -24,6 +24,7 @@ enum class spmv_strategy : std::uint8_t {
   lanes_per_row,
   warp_per_row,
   sort,
+  privatized,
   atomic,
   serial,
   automatic
@@ -36,6 +37,7 @@ inline constexpr auto strategies<spmv_strategy> = std::to_array<strategy_info<sp
     {spmv_strategy::lanes_per_row, "lanes_per_row", "2 to 16 lanes sum each row, by the mean row length"},
     {spmv_strategy::warp_per_row, "warp_per_row", "a warp sums each row"},
     {spmv_strategy::sort, "sort", "the products are sorted by their place in y, then summed"},
+    {spmv_strategy::privatized, "privatized", "copies of y private to a warp or thread, merged in a fixed order"},
     {spmv_strategy::atomic, "atomic", "each product is added to y by an atomic", false},
     {spmv_strategy::serial, "serial", "one CPU thread adds each product to y in turn"},
     {spmv_strategy::automatic, "automatic", "the fastest reproducible one that has no cliff"},
@@ -45,7 +47,8 @@ inline constexpr auto strategies<spmv_strategy> = std::to_array<strategy_info<sp
 enum class entry_order : std::uint8_t { by_row, scattered };
 
 /// What `automatic` runs.
-spmv_strategy choose_spmv_strategy(backend on, entry_order order);
+spmv_strategy choose_spmv_strategy(const hardware& on, entry_order order, std::size_t entries, std::size_t y_size,
+                                   std::size_t value_bytes);
 
 template <class T>
 struct spmv_options {

@@ -55,7 +55,7 @@ struct strided_matrix : matrix_shape {
   HEDDLE_HOST_DEVICE T& operator()(std::size_t row, std::size_t column) const { return data[offset_of(row, column)]; }
   HEDDLE_HOST_DEVICE T& operator[](std::size_t offset) const { return data[offset]; }
 
-  detail::named_bytes bytes(std::string_view name) const { return {name, data, reach() * sizeof(T)}; }
+  named_bytes bytes(std::string_view name) const { return {name, data, reach() * sizeof(T)}; }
 
   T* data;
 };
@@ -80,21 +80,30 @@ struct any_matrix : matrix_shape {
     return {static_cast<const T*>(data), *this};
   }
 
-  detail::named_bytes bytes(std::string_view name) const { return {name, data, reach() * type.bytes}; }
+  named_bytes bytes(std::string_view name) const { return {name, data, reach() * type.bytes}; }
 
   const void* data;
   element_type type;
 };
 
+namespace detail {
+
+/// Throws unless `size` elements hold `rows` runs of `columns` that start `pitch` apart. The last needs no padding.
+inline void check_pitch(std::size_t size, std::size_t rows, std::size_t columns, std::string_view name,
+                        std::size_t pitch) {
+  if (pitch < columns) throw argument_error(name, " is ", pitch, ", but must be at least ", columns);
+  if (rows != 0 && columns != 0 && (size < columns || (size - columns) / pitch < rows - 1)) {
+    throw argument_error(size, " elements do not hold ", rows, " runs of ", columns, " that start ", pitch, " apart");
+  }
+}
+
+}  // namespace detail
+
 /// Views `range` as `rows` x `columns`, with rows that start `leading` elements apart.
 template <contiguous Range>
 strided_matrix<element_of<Range>> row_major(Range&& range, std::size_t rows, std::size_t columns, std::size_t leading) {
   const auto elements = as_span(range);
-  if (leading < columns) throw argument_error("the leading dimension is ", leading, ", but must be at least ", columns);
-  if (rows != 0 && columns != 0 && (elements.size() < columns || (elements.size() - columns) / leading < rows - 1)) {
-    throw argument_error(elements.size(), " elements do not hold ", rows, " runs of ", columns, " that start ", leading,
-                         " apart");
-  }
+  detail::check_pitch(elements.size(), rows, columns, "the leading dimension", leading);
   return {elements.data(), {rows, columns, leading, 1}};
 }
 

@@ -88,7 +88,7 @@ tour solve_tsp(const context& ctx, const distance_view& distances, const tsp_opt
 void check_tsp_size(const context& ctx, std::size_t cities, const tsp_options& options = {});
 
 /// What `options.strategy` comes to.
-tsp_strategy choose_tsp_strategy(backend on, std::size_t cities, const tsp_options& options = {});
+tsp_strategy choose_tsp_strategy(const hardware& on, std::size_t cities, const tsp_options& options = {});
 
 struct tour_summary {
   tour_status status;

@@ -2,8 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
-#include <string_view>
 #include <type_traits>
 
 #include <cuda/std/mdspan>
@@ -73,27 +71,4 @@ matrix_view<element_of<Range>> as_matrix(Range&& range, std::size_t rows, std::s
   return matrix_view<element_of<Range>>(elements.data(), rows, columns);
 }
 
-namespace detail {
-
-/// An argument's name and bytes, for the checks at a public entry.
-struct named_bytes {
-  std::string_view name;
-  const void* data;
-  std::size_t size;
-};
-
-template <class T>
-named_bytes bytes_of(std::string_view name, span<T> elements) {
-  return {name, elements.data(), elements.size_bytes()};
-}
-
-inline void require_disjoint(const named_bytes& first, const named_bytes& second) {
-  const auto a = reinterpret_cast<std::uintptr_t>(first.data);
-  const auto b = reinterpret_cast<std::uintptr_t>(second.data);
-  if (first.size != 0 && second.size != 0 && a < b + second.size && b < a + first.size) {
-    throw argument_error(first.name, " and ", second.name, " overlap in memory");
-  }
-}
-
-}  // namespace detail
 }  // namespace heddle

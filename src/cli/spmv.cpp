@@ -117,7 +117,8 @@ void multiply(const spmv_arguments& arguments, const io::coordinate_matrix& list
     const referee judge = close_to(ctx, as_span(y_parts), result.parts, tolerances(listed, host_x, transpose));
     summary.add_comparison(
         compare(ctx, all, judge),
-        name(choose_spmv_strategy(ctx.backend(), transpose ? entry_order::scattered : entry_order::by_row)));
+        name(choose_spmv_strategy(ctx.hardware(), transpose ? entry_order::scattered : entry_order::by_row,
+                                  matrix.values.size(), y.size(), sizeof(T))));
   }
   if (!common.output.empty() && summary.is_sound()) {
     const element_type type{real<T> ? number_kind::floating_point : number_kind::complex, sizeof(T)};

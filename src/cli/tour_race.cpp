@@ -16,7 +16,7 @@ double estimate_seconds(const context& ctx, const distance_view& distances, tsp_
     estimate = elapsed / done;
     // Held-Karp's first layers are tiny, and say nothing of its pace.
     const bool is_telling =
-        done > 0.01 || choose_tsp_strategy(ctx.backend(), distances.cities, options) != tsp_strategy::held_karp;
+        done > 0.01 || choose_tsp_strategy(ctx.hardware(), distances.cities, options) != tsp_strategy::held_karp;
     return elapsed < trial_seconds || !is_telling;
   };
   solve_tsp(ctx, distances, options);

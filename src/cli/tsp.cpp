@@ -120,7 +120,7 @@ void run_tsp(const tsp_arguments& arguments, const console& streams) try {
   if (common.compare) {
     summary.add_comparison(
         race_tours(ctx, staged.view(), options, best.length, staged.tolerance()),
-        name(choose_tsp_strategy(ctx.backend(), map.count, {options.open, options.start, options.end})));
+        name(choose_tsp_strategy(ctx.hardware(), map.count, {options.open, options.start, options.end})));
   }
   if (!common.output.empty() && summary.is_sound()) save(common.output, map, best, arguments.open);
   summary.print(streams.out);

@@ -40,11 +40,13 @@ referee within_tolerance(const context& ctx, span<T> output, span<const double> 
 
 }  // namespace
 
-referee close_to(const context& ctx, span<float> output, span<const double> expected, span<const double> tolerance) {
+referee close_to(const context& ctx, array_ref<float> output, span<const double> expected,
+                 span<const double> tolerance) {
   return within_tolerance(ctx, output, expected, tolerance);
 }
 
-referee close_to(const context& ctx, span<double> output, span<const double> expected, span<const double> tolerance) {
+referee close_to(const context& ctx, array_ref<double> output, span<const double> expected,
+                 span<const double> tolerance) {
   return within_tolerance(ctx, output, expected, tolerance);
 }
 

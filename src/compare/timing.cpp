@@ -32,7 +32,6 @@ double median_of(Timer time_once, const timing_options& options) {
 
 #if HEDDLE_HAS_CUDA
 double median_by_events(const context& ctx, const std::function<void()>& work, const timing_options& options) {
-  using detail::check_cuda;
   const detail::device_scope scope(ctx.hardware().device);
   const auto make_event = [] {
     cudaEvent_t event = nullptr;
@@ -75,8 +74,9 @@ double median_microseconds(const context& ctx, const std::function<void()>& work
   const auto time_once = [&] {
     const auto start = clock::now();
     work();
+    const double until_return = microseconds_since(start);
     ctx.synchronize();
-    return microseconds_since(start);
+    return options.stopwatch == stopwatch::enqueue ? until_return : microseconds_since(start);
   };
   return median_of(time_once, options);
 }

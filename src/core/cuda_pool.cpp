@@ -1,8 +1,10 @@
 #include "core/cuda_pool.hpp"
 
 #include <cstdint>
+#include <cstdlib>
 #include <map>
 #include <mutex>
+#include <string_view>
 
 #include <heddle/detail/cuda_runtime.hpp>
 
@@ -14,28 +16,33 @@ namespace {
 /// The pool keeps this much between calls, which covers their scratch, and gives the rest back when a stream waits.
 constexpr std::uint64_t retained_bytes = std::uint64_t{1} << 30;
 
-// The pool is never destroyed: at exit the runtime may be gone already, and the driver frees it with the process.
-class cuda_pool final : public memory_resource {
- public:
-  explicit cuda_pool(int device) : device_(device) {
-    cudaMemPoolProps properties{};
-    properties.allocType = cudaMemAllocationTypePinned;
-    properties.location = {cudaMemLocationTypeDevice, device};
-    std::uint64_t threshold = retained_bytes;
+// It is never destroyed: at exit the runtime may be gone already, and the driver frees it with the process.
+cudaMemPool_t make_pool(int device) {
+  cudaMemPoolProps properties{};
+  properties.allocType = cudaMemAllocationTypePinned;
+  properties.location = {cudaMemLocationTypeDevice, device};
+  std::uint64_t threshold = retained_bytes;
+  cudaMemPool_t pool = nullptr;
 
-    // The first context may be made while a stream is being captured, which by default forbids these calls.
-    cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
-    cudaThreadExchangeStreamCaptureMode(&mode);
-    cudaError_t status = cudaMemPoolCreate(&pool_, &properties);
-    if (status == cudaSuccess) status = cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &threshold);
-    cudaThreadExchangeStreamCaptureMode(&mode);
-    check_cuda(status, "create a memory pool");
-  }
+  // The first context may be made while a stream is being captured, which by default forbids these calls.
+  cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+  cudaThreadExchangeStreamCaptureMode(&mode);
+  cudaError_t status = cudaMemPoolCreate(&pool, &properties);
+  if (status == cudaSuccess) status = cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &threshold);
+  cudaThreadExchangeStreamCaptureMode(&mode);
+  check_cuda(status, "create a memory pool");
+  return pool;
+}
+
+class device_memory final : public memory_resource {
+ public:
+  device_memory(int device, bool is_pooled) : device_(device), pool_(make_pool(device)), is_pooled_(is_pooled) {}
 
   void* allocate(std::size_t bytes, cuda_stream stream) override {
     const device_scope scope(device_);
     void* memory = nullptr;
-    const cudaError_t status = cudaMallocFromPoolAsync(&memory, bytes, pool_, stream);
+    const cudaError_t status =
+        uses_pool(stream) ? cudaMallocFromPoolAsync(&memory, bytes, pool_, stream) : cudaMalloc(&memory, bytes);
     if (status != cudaSuccess) check_cuda(status, "allocate " + std::to_string(bytes) + " bytes");
     return memory;
   }
@@ -43,15 +50,26 @@ class cuda_pool final : public memory_resource {
   void deallocate(void* memory, std::size_t, cuda_stream stream) noexcept override {
     try {
       const device_scope scope(device_);
-      check_cuda(cudaFreeAsync(memory, stream), "free memory");
+      if (!uses_pool(stream)) check_cuda(cudaStreamSynchronize(stream), "finish the work on the stream");
+      check_cuda(uses_pool(stream) ? cudaFreeAsync(memory, stream) : cudaFree(memory), "free memory");
     } catch (const error&) {  // NOLINT(bugprone-empty-catch): the runtime has shut down, or the next call will say so
     }
   }
 
  private:
+  /// A graph can allocate only in stream order.
+  bool uses_pool(cuda_stream stream) const { return is_pooled_ || is_capturing(stream); }
+
   int device_;
-  cudaMemPool_t pool_ = nullptr;
+  cudaMemPool_t pool_;
+  bool is_pooled_;
 };
+
+std::shared_ptr<memory_resource> make_memory(int device) {
+  const char* const no_pool = std::getenv("HEDDLE_NO_POOL");
+  if (no_pool != nullptr && std::string_view(no_pool) == "1") return std::make_shared<device_memory>(device, false);
+  return std::make_shared<stream_cache>(std::make_shared<device_memory>(device, true));
+}
 
 }  // namespace
 
@@ -60,7 +78,7 @@ std::shared_ptr<memory_resource> shared_pool(int device) {
   static std::map<int, std::shared_ptr<memory_resource>> pools;
   const std::scoped_lock lock(mutex);
   auto& pool = pools[device];
-  if (!pool) pool = std::make_shared<stream_cache>(std::make_shared<cuda_pool>(device));
+  if (!pool) pool = make_memory(device);
   return pool;
 }
 

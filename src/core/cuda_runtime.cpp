@@ -80,8 +80,7 @@ class cuda_runtime final : public runtime {
       // Where host and GPU share page tables, as on Grace Hopper, nothing is copied behind the caller's back.
       if (attribute(cudaDevAttrPageableMemoryAccessUsesHostPageTables, hardware.device) != 0) return;
       // Memory that is allocated during a capture has only an address until the graph runs, and looks the same.
-      cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-      if (cudaStreamIsCapturing(stream, &capture) == cudaSuccess && capture != cudaStreamCaptureStatusNone) return;
+      if (is_capturing(stream)) return;
       throw argument_error(argument, " is in host memory, which the CUDA back end cannot reach; ",
                            "copy it into a heddle::buffer, or use context::cpu()");
     }

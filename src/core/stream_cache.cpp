@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <cuda_runtime_api.h>
+#include <heddle/detail/cuda_runtime.hpp>
 
 namespace heddle::detail {
 namespace {
@@ -14,10 +14,8 @@ constexpr std::size_t max_block_bytes = std::size_t{32} << 20;
 
 // A graph must own its scratch. An id, unlike a handle, is never used again, and tells per-thread streams apart.
 std::optional<stream_cache::stream_id> stream_cache::id_unless_capturing(cuda_stream stream) {
-  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
   stream_id id = 0;
-  if (cudaStreamIsCapturing(stream, &status) != cudaSuccess || status != cudaStreamCaptureStatusNone) return {};
-  if (cudaStreamGetId(stream, &id) != cudaSuccess) return {};
+  if (is_capturing(stream) || cudaStreamGetId(stream, &id) != cudaSuccess) return {};
   return id;
 }
 

@@ -51,15 +51,8 @@ void check(const context& ctx, const matmul_job& job) {
     throw argument_error("A, B and C hold ", name(job.a.type), ", ", name(job.b.type), " and ", name(job.c.type),
                          ", but must be all float32, all float64 or all integers");
   }
-  const named_bytes output = job.c.bytes("C");
-  ctx.require_reachable(output.name, output.data, output.size);
-  for (const named_bytes& input :
-       {job.a.bytes("A"), job.b.bytes("B"),
-        named_bytes{"alpha", job.alpha.pointer, job.alpha.pointer != nullptr ? job.c.type.bytes : 0},
-        named_bytes{"beta", job.beta.pointer, job.beta.pointer != nullptr ? job.c.type.bytes : 0}}) {
-    ctx.require_reachable(input.name, input.data, input.size);
-    require_disjoint(input, output);
-  }
+  check_memory(ctx, {job.a.bytes("A"), job.b.bytes("B"), job.alpha.bytes("alpha"), job.beta.bytes("beta")},
+               {job.c.bytes("C")});
 }
 
 }  // namespace

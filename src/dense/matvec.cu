@@ -155,14 +155,8 @@ void matvec(const context& ctx, any_matrix a, span<const T> x, span<T> y, const 
     throw argument_error(options.transpose ? "A transposed is " : "A is ", a.rows, " x ", a.columns, ", but x has ",
                          x.size(), " elements and y has ", y.size());
   }
-  const named_bytes output = bytes_of("y", y);
-  for (const named_bytes& array : {a.bytes("A"), bytes_of("x", x)}) {
-    ctx.require_reachable(array.name, array.data, array.size);
-    require_disjoint(array, output);
-  }
-  ctx.require_reachable(output.name, output.data, output.size);
-  options.alpha.require_reachable(ctx, "alpha");
-  options.beta.require_reachable(ctx, "beta");
+  check_memory(ctx, {a.bytes("A"), bytes_of("x", x), options.alpha.bytes("alpha"), options.beta.bytes("beta")},
+               {bytes_of("y", y)});
   name(options.strategy);  // which refuses a number that is no strategy's
   const matvec_strategy strategy =
       options.strategy == matvec_strategy::automatic ? choose_matvec_strategy(ctx.hardware(), a) : options.strategy;

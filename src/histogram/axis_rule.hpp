@@ -78,6 +78,20 @@ struct axis_rule {
     }
   }
 
+  template <bool Checked>
+  HEDDLE_INLINE std::uint32_t linear_slot(std::uint32_t bits) const {
+    const std::uint32_t below = terms.below;
+    const std::uint32_t above = terms.above;
+    const std::uint32_t bin = linear.bin_inside(bits);
+    const std::uint32_t inside = bin < bins - 1 ? bin : bins - 1;
+    const std::uint32_t offset = bits - linear.first;
+    const std::uint32_t outside = offset > linear.type_top ? below : above;
+    return Checked && offset > linear.last_offset ? outside : inside;
+  }
+
+  /// Only the low 32 bits count.
+  HEDDLE_INLINE std::uint64_t regular_slot(double x) const { return slot_of(x, regular.bin_inside(x)); }
+
  private:
   template <class Slot>
   HEDDLE_HOST_DEVICE Slot slot_of(double x, Slot bin_if_inside) const {
@@ -90,16 +104,8 @@ struct axis_rule {
 
   template <bool Checked, int Items>
   HEDDLE_INLINE void add_linear(const std::uint32_t (&bits)[Items], std::uint32_t (&keys)[Items]) const {
-    const std::uint32_t below = terms.below;
-    const std::uint32_t above = terms.above;
     HEDDLE_UNROLL
-    for (int i = 0; i < Items; ++i) {
-      const std::uint32_t bin = linear.bin_inside(bits[i]);
-      const std::uint32_t inside = bin < bins - 1 ? bin : bins - 1;
-      const std::uint32_t offset = bits[i] - linear.first;
-      const std::uint32_t outside = offset > linear.type_top ? below : above;
-      terms.add(keys[i], Checked && offset > linear.last_offset ? outside : inside);
-    }
+    for (int i = 0; i < Items; ++i) terms.add(keys[i], linear_slot<Checked>(bits[i]));
   }
 
   template <class ValueOf, int Items>
@@ -107,7 +113,7 @@ struct axis_rule {
     // Two loops, so that a CPU narrows one vector rather than each comparison's.
     std::uint64_t slots[Items];
     HEDDLE_UNROLL
-    for (int i = 0; i < Items; ++i) slots[i] = slot_of(value_of(i), regular.bin_inside(value_of(i)));
+    for (int i = 0; i < Items; ++i) slots[i] = regular_slot(value_of(i));
     HEDDLE_UNROLL
     for (int i = 0; i < Items; ++i) terms.add(keys[i], static_cast<std::uint32_t>(slots[i]));
   }

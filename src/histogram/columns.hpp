@@ -37,12 +37,16 @@ struct key_source {
   axis_rule axes[max_dimensions + 1];
   int rank;
   std::uint32_t image_bins;  ///< 0 if every image goes to one histogram.
+  bool counts_misses;        ///< Keys from 1 to `max_dimensions` become 0, and all others are dropped.
 
   template <int Stride, int Items>
   HEDDLE_INLINE void compute(const tile_window<Stride, Items>& tile, std::uint32_t (&keys)[Items]) const {
     tile.scaled_images(image_bins, keys);
     HEDDLE_NO_UNROLL
     for (int i = 0; i < rank; ++i) axes[i].add_terms(tile, keys);
+    if (!counts_misses) return;
+    HEDDLE_UNROLL
+    for (std::uint32_t& key : keys) key = (key - 1) / max_dimensions;
   }
 };
 

@@ -3,6 +3,7 @@
 #include <heddle/primitives/for_each.hpp>
 
 #include "histogram/job.hpp"
+#include "histogram/plain_column.hpp"
 
 namespace heddle {
 namespace detail {
@@ -20,18 +21,6 @@ struct store_edge {
   HEDDLE_HOST_DEVICE void operator()(std::size_t i) const { edges[i] = edge(static_cast<double>(i)); }
 };
 
-struct store_missed {
-  const std::uint64_t* by_misses;
-  bool accumulate;
-  std::uint64_t* dropped;
-
-  HEDDLE_HOST_DEVICE void operator()(std::size_t) const {
-    std::uint64_t total = accumulate ? *dropped : 0;
-    for (std::size_t misses = 1; misses <= max_dimensions; ++misses) total += by_misses[misses];
-    *dropped = total;
-  }
-};
-
 }  // namespace
 
 buffer<double> write_edges(const context& ctx, const axis& bins) {
@@ -45,16 +34,14 @@ void histogram_job::count_dropped(const context& ctx, std::uint64_t* dropped, bo
   // Each axis shrinks to one bin, and the key becomes the number of axes that a sample misses.
   key_column misses = keys;
   misses.source.image_bins = 0;
+  misses.source.counts_misses = true;
   for (axis_rule& rule : span<axis_rule>(misses.source.axes, dimensions)) {
     const std::uint32_t outside = rule.terms.first_term == 0 ? 1 : 0;  // a flow bin is no miss
     rule.terms = {outside, outside, 1, 0};
     rule.how = axis_rule::method::search;
     rule.search = {.edges = nullptr, .window = 1};
   }
-  buffer<std::uint64_t> by_misses(ctx, max_dimensions + 1);
-  count_column(ctx, samples, misses, by_misses, {});
-  with_executor(
-      ctx, [&](const auto& exec) { for_each_index(exec, 1, store_missed{by_misses.data(), accumulate, dropped}); });
+  count_column(ctx, samples, misses, span<std::uint64_t>(dropped, 1), {.mode = {accumulate}});
 }
 
 }  // namespace detail
@@ -62,11 +49,15 @@ void histogram_job::count_dropped(const context& ctx, std::uint64_t* dropped, bo
 void histogram(const context& ctx, const std::vector<dimension>& dimensions, count_span counts,
                const histogram_options& options) {
   using namespace detail;
-  const histogram_job job(ctx, {dimensions, nullptr, options.mask, bytes_of(counts), counts.size(), options.dropped});
+  const histogram_job job(ctx,
+                          {dimensions, nullptr, options.mask, counts.bytes("counts"), counts.size(), options.dropped});
   // The primitive would count masked samples as dropped.
   const count_options counting{options.strategy,
                                options.mask ? nullptr : options.dropped,
                                {options.accumulate, std::max<std::size_t>(job.images, 1)}};
+#if HEDDLE_HAS_CUDA
+  if (count_plain_column(ctx, job, counts, counting)) return;
+#endif
   count_column(ctx, job.samples, job.keys, counts, counting);
   if (options.mask && options.dropped != nullptr) job.count_dropped(ctx, options.dropped, options.accumulate);
 }

@@ -7,7 +7,6 @@
 #include <heddle/count_strategy.hpp>
 #include <heddle/detail/divider.hpp>
 #include <heddle/information.hpp>
-#include <heddle/primitives/for_each.hpp>
 #include <heddle/primitives/segmented_reduce.hpp>
 
 #include "primitives/value_at.hpp"
@@ -73,34 +72,24 @@ std::size_t check_arguments(const context& ctx, any_span counts, span<Result> re
     throw argument_error("cannot cut ", counts.size(), " counts into ", results.size(),
                          " equal histograms, one for each result");
   }
-  ctx.require_reachable("counts", counts.data(), counts.size_bytes());
-  ctx.require_reachable("results", results.data(), results.size_bytes());
-  detail::require_disjoint({"counts", counts.data(), counts.size_bytes()}, detail::bytes_of("results", results));
+  check_memory(ctx, {counts.bytes("counts")}, {bytes_of("results", results)});
   return results.empty() ? 0 : counts.size() / results.size();
 }
 
-/// Reduces segments of about one length. A few lanes for each do best, unless the segments are long.
-template <class Executor, class Transform, class Output>
-void sum_segments(const Executor& exec, const segment_list<std::int64_t>& list, std::size_t longest,
-                  Transform transform, Output output) {
+/// Reduces segments of about one length. A few lanes for each do best, unless the segments are long and few.
+template <class Executor, class Segments, class Transform, class Output>
+void sum_segments(const Executor& exec, const Segments& list, std::size_t longest, Transform transform, Output output) {
   const auto sum = sum_of<decltype(transform(0))>();
   const std::size_t lanes_to_fill =
       std::size_t{1024} * exec.context().hardware().processors / std::max<std::int64_t>(list.count, 1);
-  const auto lanes =
-      static_cast<unsigned>(std::bit_floor(std::clamp<std::size_t>(std::min(lanes_to_fill, longest), 4, 32)));
-  if (longest <= 64 * lanes) {
+  const auto lanes = static_cast<unsigned>(
+      std::bit_floor(std::clamp<std::size_t>(std::min(std::max(lanes_to_fill, longest / 16), longest), 4, 32)));
+  if (longest <= 64 * lanes || lanes_to_fill <= 8) {
     segmented_reduce_by_lanes(exec, list, lanes, transform, sum, output);
   } else {
     segmented_reduce(exec, list, transform, sum, output);
   }
 }
-
-struct store_multiple {
-  std::int64_t step;
-  std::int64_t* offsets;
-
-  HEDDLE_HOST_DEVICE void operator()(std::size_t i) const { offsets[i] = static_cast<std::int64_t>(i) * step; }
-};
 
 struct store_entropy {
   double unit;
@@ -121,18 +110,14 @@ struct joint_lines {
   HEDDLE_HOST_DEVICE std::uint32_t cells() const { return items.divisor() / 2; }
 };
 
-/// The offsets of the lines among the items, and of the histograms among the lines.
-struct store_line_offsets {
+struct first_item_of_line {
   joint_lines shape;
-  std::int64_t* of_lines;
-  std::int64_t* of_histograms;
 
-  HEDDLE_HOST_DEVICE void operator()(std::size_t index) const {
+  HEDDLE_HOST_DEVICE std::int64_t operator()(std::int64_t index) const {
     const auto [histogram, line] = shape.lines(static_cast<std::uint32_t>(index));
     const std::uint32_t rows = shape.rows.divisor();
-    of_lines[index] = std::int64_t{histogram} * shape.items.divisor() +
-                      (line < rows ? line * shape.columns : shape.cells() + (line - rows) * rows);
-    if (line == 0) of_histograms[histogram] = static_cast<std::int64_t>(index);
+    return std::int64_t{histogram} * shape.items.divisor() +
+           (line < rows ? line * shape.columns : shape.cells() + (line - rows) * rows);
   }
 };
 
@@ -177,10 +162,8 @@ struct store_information {
 void entropy(const context& ctx, any_span counts, array_ref<double> results, const entropy_options& options) {
   const std::size_t bins = check_arguments<double>(ctx, counts, results);
   const double unit = options.normalized && bins > 1 ? std::log(static_cast<double>(bins)) : 1;
-  buffer<std::int64_t> offsets(ctx, results.size() + 1);
   with_executor(ctx, [&](const auto& exec) {
-    for_each_index(exec, offsets.size(), store_multiple{static_cast<std::int64_t>(bins), offsets.data()});
-    sum_segments(exec, segments(offsets, counts.size()), bins, cell_reader{counts.data(), counts.type()},
+    sum_segments(exec, equal_segments(results.size(), bins), bins, cell_reader{counts.data(), counts.type()},
                  store_entropy{unit, results.data()});
   });
 }
@@ -197,14 +180,11 @@ void mutual_information(const context& ctx, any_span counts, std::size_t rows, s
   const joint_lines shape{divider(narrow(rows)), narrow(columns), divider(narrow(rows + columns)),
                           divider(narrow(2 * bins))};
   buffer<cell_sums> lines(ctx, results.size() * (rows + columns));
-  buffer<std::int64_t> line_offsets(ctx, lines.size() + 1);
-  buffer<std::int64_t> histogram_offsets(ctx, results.size() + 1);
 
   with_executor(ctx, [&](const auto& exec) {
-    for_each_index(exec, line_offsets.size(), store_line_offsets{shape, line_offsets.data(), histogram_offsets.data()});
-    sum_segments(exec, segments(line_offsets, 2 * counts.size()), std::max(rows, columns),
+    sum_segments(exec, segments(lines.size(), 2 * counts.size(), first_item_of_line{shape}), std::max(rows, columns),
                  read_line_item{shape, {counts.data(), counts.type()}}, store_to{lines.data()});
-    sum_segments(exec, segments(histogram_offsets, lines.size()), rows + columns, read_line{shape, lines.data()},
+    sum_segments(exec, equal_segments(results.size(), rows + columns), rows + columns, read_line{shape, lines.data()},
                  store_information{results.data()});
   });
 }

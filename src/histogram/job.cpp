@@ -17,6 +17,13 @@ struct named_view {
   /// An array, which suits any image of its size.
   bool is_flat() const { return view.rows.size == 1; }
 
+  named_bytes bytes() const {
+    if (view.images.size * view.size() == 0) return {};
+    std::size_t last = 0;
+    for (const auto& [size, stride] : {view.images, view.rows, view.columns}) last += (size - 1) * stride;
+    return {name, view.data, (last + 1) * view.type.bytes};
+  }
+
   std::string shape() const {
     return (is_flat() ? "" : std::to_string(view.rows.size) + " x ") + std::to_string(view.columns.size);
   }
@@ -44,17 +51,6 @@ std::vector<named_view> list_inputs(const histogram_arguments& arguments) {
     if (view.columns.size == 1) std::swap(view.rows, view.columns);  // a column of a table is an array
   }
   return inputs;
-}
-
-void check_memory(const context& ctx, const named_view& input, const histogram_arguments& arguments) {
-  const sample_view& view = input.view;
-  if (view.images.size * view.size() == 0) return;
-  std::size_t last = 0;
-  for (const auto& [size, stride] : {view.images, view.rows, view.columns}) last += (size - 1) * stride;
-  const named_bytes bytes{input.name, view.data, (last + 1) * view.type.bytes};
-  ctx.require_reachable(bytes.name, bytes.data, bytes.size);
-  require_disjoint(bytes, arguments.output);
-  if (arguments.dropped != nullptr) require_disjoint(bytes, {"dropped", arguments.dropped, sizeof(std::uint64_t)});
 }
 
 /// The images, rows and columns that all inputs share.
@@ -146,9 +142,9 @@ histogram_job::histogram_job(const context& ctx, const histogram_arguments& argu
   images = shape.images;
   samples = images * shape.rows * shape.columns;
   const auto bins = static_cast<std::uint32_t>(check_output(arguments, images));
-  ctx.require_reachable(arguments.output.name, arguments.output.data, arguments.output.size);
-  for (const named_view& input : inputs) check_memory(ctx, input, arguments);
-  if (arguments.dropped != nullptr) check_dropped(ctx, arguments.dropped, arguments.output);
+  for (const named_view& input : inputs) {
+    check_memory(ctx, {input.bytes()}, {arguments.output, bytes_of_dropped(arguments.dropped)});
+  }
 
   keys.shape = weights.shape = {index_level(shape.columns), index_level(shape.rows)};
   key_source& source = keys.source;

@@ -1,4 +1,5 @@
 #include <heddle/sample_view.hpp>
+#include <heddle/strided_matrix.hpp>
 
 namespace heddle {
 
@@ -19,11 +20,7 @@ sample_view as_batch(const sample_view& array, std::size_t count) {
 sample_view as_pitched(const sample_view& array, std::size_t rows, std::size_t columns, std::size_t pitch) {
   if (array.rows.size != 1)
     throw argument_error("as_pitched takes an array, not an image of ", array.rows.size, " rows");
-  if (pitch < columns) throw argument_error("the pitch is ", pitch, " but a row has ", columns, " columns");
-  // The last row needs no padding.
-  if (rows != 0 && columns != 0 && (array.size() < columns || (array.size() - columns) / pitch < rows - 1)) {
-    throw argument_error(array.size(), " elements do not hold ", rows, " rows of ", columns, " at a pitch of ", pitch);
-  }
+  detail::check_pitch(array.size(), rows, columns, "the pitch", pitch);
   sample_view image = array;
   image.rows = {rows, pitch * array.columns.stride};
   image.columns.size = columns;
@@ -44,6 +41,14 @@ sample_view crop(const sample_view& image, std::size_t top, std::size_t left, st
     part.data = static_cast<const std::byte*>(image.data) + offset * image.type.bytes;
   }
   return part;
+}
+
+sample_view sliding_windows(const sample_view& image, std::size_t columns) {
+  if (image.is_batch) throw argument_error("sliding_windows takes one image, not a batch");
+  sample_view windows = crop(image, 0, 0, image.rows.size, columns);
+  windows.is_batch = true;
+  windows.images = {image.columns.size - columns + 1, image.columns.stride};
+  return windows;
 }
 
 }  // namespace heddle

@@ -3,6 +3,7 @@
 
 #include <heddle/count_strategy.hpp>
 #include <heddle/detail/arithmetic.hpp>
+#include <heddle/primitives/private_bins_grid.hpp>
 #include <heddle/primitives/shared_layout.hpp>
 #include <heddle/scatter_strategy.hpp>
 
@@ -17,6 +18,7 @@ constexpr std::size_t few_samples = 1 << 18;              // so do these as atom
 
 constexpr std::size_t enough_warps = 4;
 constexpr std::size_t one_warp_samples = 1 << 19;
+constexpr std::size_t few_steps = 16;  // of each warp over its tiles, which take less than a sort's launches
 
 count_strategy choose_for_cuda(const hardware& on, std::size_t samples, std::size_t bins, std::size_t groups) {
   if (groups == 1 && bins > few_bins && bins <= detail::packed_layout::capacity(on.shared_memory) &&
@@ -49,7 +51,11 @@ scatter_strategy choose_scatter_strategy(const hardware& on, std::size_t samples
   if (on.backend == backend::cpu) return scatter_strategy::privatized;
   // Private bins are slower the fewer warps they leave room for, but a sort has a high fixed cost.
   const std::size_t warps = on.shared_memory / std::max<std::size_t>(bins * bin_bytes, 1);
-  const bool is_faster = warps >= enough_warps || (warps > 0 && samples <= warps * warps * one_warp_samples);
+  bool is_faster = warps >= enough_warps || (warps > 0 && samples <= warps * warps * one_warp_samples);
+  if (warps == 0 && bins <= detail::most_private_bins(on, bin_bytes)) {
+    const detail::private_bins_grid grid = detail::plan_private_bins(on, samples, bins, bin_bytes);
+    is_faster = samples <= few_steps * grid.blocks * grid.warps * detail::shared_scatter_tile;
+  }
   return is_faster ? scatter_strategy::privatized : scatter_strategy::sort;
 }
 

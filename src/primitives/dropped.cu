@@ -1,54 +1,45 @@
-#include <atomic>
 #include <cstdint>
-#include <numeric>
 
 #include <heddle/primitives/count_common.hpp>
-#include <heddle/primitives/for_each.hpp>
-
-#ifdef __CUDACC__
-#include <cub/device/device_reduce.cuh>
-#endif
+#include <heddle/primitives/segmented_reduce.hpp>
 
 namespace heddle::detail {
 namespace {
 
+/// An item is one count from each quarter of the bins, which keeps enough loads in flight.
 template <class Count>
-void subtract_counts(const cpu_executor& exec, std::uint64_t samples, span<Count> counts, std::uint64_t* dropped) {
-  std::atomic<std::uint64_t> left = samples;
-  exec.for_each_range(counts.size(), [&](index_range share) {
-    left -= std::accumulate(counts.begin() + share.first, counts.begin() + share.last(), std::uint64_t{0});
-  });
-  *dropped = left;
-}
+struct sum_of_quarters {
+  span<const Count> counts;
 
-#ifdef __CUDACC__
-struct negate_modulo_2_64 {
-  __host__ __device__ std::uint64_t operator()(std::uint64_t count) const { return -count; }
+  HEDDLE_HOST_DEVICE std::size_t items() const { return ceil_div(counts.size(), 4); }
+
+  HEDDLE_HOST_DEVICE std::uint64_t operator()(std::size_t item) const {
+    std::uint64_t sum = 0;
+    HEDDLE_UNROLL
+    for (int quarter = 0; quarter < 4; ++quarter, item += items()) sum += item < counts.size() ? counts[item] : 0;
+    return sum;
+  }
 };
 
-template <class Count>
-void subtract_counts(const cuda_executor& exec, std::uint64_t samples, span<Count> counts, std::uint64_t* dropped) {
-  exec.run_cub([&](void* scratch, std::size_t& bytes) {
-    return cub::DeviceReduce::TransformReduce(scratch, bytes, counts.data(), dropped, static_cast<int>(counts.size()),
-                                              cuda::std::plus<>(), negate_modulo_2_64(), samples, exec.stream());
-  });
-}
-#endif
+/// Stores the samples less those counted, modulo 2^64. Where counts accumulate, so does the result.
+struct store_dropped {
+  std::uint64_t* dropped;
+  std::uint64_t samples;
+  const std::uint64_t* minus_earlier;
 
-/// Stores `start` less the sum of the counts, modulo 2^64.
-void store_difference(const context& ctx, std::uint64_t start, count_span counts, std::uint64_t* result) {
+  HEDDLE_HOST_DEVICE void operator()(std::int64_t, std::uint64_t counted) const {
+    *dropped = samples - counted + (minus_earlier != nullptr ? *dropped - *minus_earlier : 0);
+  }
+};
+
+void sum_counts(const context& ctx, count_span counts, const store_dropped& output) {
   with_executor(ctx, [&](const auto& exec) {
-    counts.visit(
-        [&]<class Count>(Count* bins) { subtract_counts(exec, start, span<Count>(bins, counts.size()), result); });
+    counts.visit([&]<class Count>(Count* bins) {
+      const sum_of_quarters<Count> item{{bins, counts.size()}};
+      segmented_reduce(exec, equal_segments(1, item.items()), item, sum_of<std::uint64_t>(), output);
+    });
   });
 }
-
-struct add_change {
-  const std::uint64_t* before_and_after;
-  std::uint64_t* total;
-
-  HEDDLE_HOST_DEVICE void operator()(std::size_t) const { *total += before_and_after[1] - before_and_after[0]; }
-};
 
 }  // namespace
 
@@ -56,21 +47,12 @@ dropped_tally::dropped_tally(const context& ctx, count_span counts, const count_
     : context_(ctx),
       counts_(counts),
       dropped_(options.dropped),
-      before_and_after_(ctx, options.dropped != nullptr && options.mode.accumulate ? 2 : 0) {
-  if (dropped_ == nullptr) return;
-  check_dropped(ctx, dropped_, bytes_of(counts));
-  if (options.mode.accumulate) store_difference(ctx, 0, counts, before_and_after_.data());
+      minus_earlier_(ctx, dropped_ != nullptr && options.mode.accumulate ? 1 : 0) {
+  if (minus_earlier_.size() != 0) sum_counts(ctx, counts, {minus_earlier_.data(), 0, nullptr});
 }
 
 void dropped_tally::finish(std::size_t samples) {
-  if (dropped_ == nullptr) return;
-  if (before_and_after_.size() == 0) {
-    store_difference(context_, samples, counts_, dropped_);
-    return;
-  }
-  store_difference(context_, samples, counts_, before_and_after_.data() + 1);
-  with_executor(context_,
-                [&](const auto& exec) { for_each_index(exec, 1, add_change{before_and_after_.data(), dropped_}); });
+  if (dropped_ != nullptr) sum_counts(context_, counts_, {dropped_, samples, minus_earlier_.data()});
 }
 
 }  // namespace heddle::detail

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <bit>
+#include <optional>
 
 #include <heddle/detail/arithmetic.hpp>
 #include <heddle/primitives/row_plan.hpp>
@@ -73,13 +74,30 @@ patch_choice down_columns(const matrix_shape& shape, std::size_t element_bytes, 
   return {is_short ? step::wide : step::flat, rows, threads / rows};
 }
 
+/// A matrix that one wave of blocks takes in a step waits on latency, and least with the least code and loads a thread.
+std::optional<patch_choice> in_one_step(const matrix_shape& shape, std::size_t element_bytes,
+                                        std::size_t multiprocessors) {
+  const std::size_t columns = std::max<std::size_t>(ceil_div(shape.columns, row_plan::columns_of(step::brief)), 1);
+  const std::size_t least_rows = shape.runs_by_row() ? 1 : std::max<std::size_t>(sector_bytes / element_bytes, 1);
+  if (columns * least_rows > threads) return {};
+  const patch_choice choice{step::brief, std::min(threads / columns, shape.rows), columns};
+  const std::size_t most = getenv("HX_BRIEF") ? atoi(getenv("HX_BRIEF")) : 5;
+  if (choice.tiles(shape) > most * multiprocessors) return {};
+  return choice;
+}
+
+patch_choice choose_patch(const matrix_shape& shape, std::size_t element_bytes, std::size_t multiprocessors,
+                          bool may_split) {
+  if (const auto brief = may_split ? in_one_step(shape, element_bytes, multiprocessors) : std::nullopt) return *brief;
+  if (!shape.runs_by_row()) return down_columns(shape, element_bytes, multiprocessors, may_split);
+  return may_split ? along_rows(shape, element_bytes, multiprocessors) : patch_choice{step::flat, 1, threads};
+}
+
 }  // namespace
 
 row_plan plan_rows(const matrix_shape& shape, std::size_t element_bytes, std::size_t multiprocessors, bool may_split) {
   const bool by_row = shape.runs_by_row();
-  const patch_choice choice = !by_row     ? down_columns(shape, element_bytes, multiprocessors, may_split)
-                              : may_split ? along_rows(shape, element_bytes, multiprocessors)
-                                          : patch_choice{step::flat, 1, threads};
+  const patch_choice choice = choose_patch(shape, element_bytes, multiprocessors, may_split);
   const std::size_t tiles = choice.tiles(shape);
   if (tiles > INT32_MAX) throw unsupported_error(shape.rows, " rows exceed a grid");
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -12,9 +11,8 @@ namespace heddle::detail {
 /// The reduction of `transform(i)` for i below `count`, on the host. Blocks.
 template <class Executor, class Transform, class T, class Operator>
 T reduce_to_host(const Executor& exec, std::size_t count, Transform transform, reduction<T, Operator> reduce) {
-  const buffer ends(exec.context(), std::array{std::int64_t{0}, static_cast<std::int64_t>(count)});
   buffer<T> result(exec.context(), 1);
-  segmented_reduce(exec, segments(ends, count), transform, reduce, store_to{result.data()});
+  segmented_reduce(exec, equal_segments(1, count), transform, reduce, store_to{result.data()});
   return result.read(0);
 }
 

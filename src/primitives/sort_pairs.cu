@@ -1,5 +1,7 @@
+#include <limits>
 #include <utility>
 
+#include <heddle/named_bytes.hpp>
 #include <heddle/primitives/executor.hpp>
 #include <heddle/primitives/sort_pairs.hpp>
 
@@ -12,24 +14,26 @@
 namespace heddle {
 namespace {
 
+using detail::double_buffer;
+
 template <class Key, class Payload>
-void sort_on(const cpu_executor& exec, buffer<Key>& keys, buffer<Payload>& payloads, int) {
-  detail::sort_by_key(exec, as_span(keys), as_span(payloads));
+void sort_on(const cpu_executor& exec, std::size_t size, int key_bits, double_buffer<Key>& keys,
+             double_buffer<Payload>& payloads) {
+  detail::radix_sort(exec, size, key_bits, keys, payloads);
 }
 
 #ifdef __CUDACC__
 template <class Key, class Payload>
-void sort_on(const cuda_executor& exec, buffer<Key>& keys, buffer<Payload>& payloads, int key_bits) {
-  buffer<Key> spare_keys(exec.context(), keys.size());
-  buffer<Payload> spare_payloads(exec.context(), keys.size());
-  cub::DoubleBuffer<Key> sorting_keys(keys.data(), spare_keys.data());
-  cub::DoubleBuffer<Payload> sorting_payloads(payloads.data(), spare_payloads.data());
+void sort_on(const cuda_executor& exec, std::size_t size, int key_bits, double_buffer<Key>& keys,
+             double_buffer<Payload>& payloads) {
+  cub::DoubleBuffer<Key> sorting_keys(keys.current, keys.spare);
+  cub::DoubleBuffer<Payload> sorting_payloads(payloads.current, payloads.spare);
   exec.run_cub([&](void* scratch, std::size_t& bytes) {
-    return cub::DeviceRadixSort::SortPairs(scratch, bytes, sorting_keys, sorting_payloads, keys.size(), 0, key_bits,
+    return cub::DeviceRadixSort::SortPairs(scratch, bytes, sorting_keys, sorting_payloads, size, 0, key_bits,
                                            exec.stream());
   });
-  if (sorting_keys.Current() != keys.data()) keys = std::move(spare_keys);
-  if (sorting_payloads.Current() != payloads.data()) payloads = std::move(spare_payloads);
+  keys = {sorting_keys.Current(), sorting_keys.Alternate()};
+  payloads = {sorting_payloads.Current(), sorting_payloads.Alternate()};
 }
 #endif
 
@@ -40,7 +44,18 @@ void sort_pairs(const context& ctx, buffer<Key>& keys, buffer<Payload>& payloads
   if (keys.size() != payloads.size()) {
     throw argument_error("there are ", keys.size(), " keys but ", payloads.size(), " payloads");
   }
-  with_executor(ctx, [&](const auto& exec) { sort_on(exec, keys, payloads, key_bits); });
+  if (key_bits < 0 || key_bits > std::numeric_limits<Key>::digits) {
+    throw argument_error("key_bits is ", key_bits, ", but a key has ", std::numeric_limits<Key>::digits);
+  }
+  check_memory(ctx, {}, {bytes_of("keys", keys), bytes_of("payloads", payloads)});
+  if (key_bits == 0) return;
+  buffer<Key> spare_keys(ctx, keys.size());
+  buffer<Payload> spare_payloads(ctx, keys.size());
+  double_buffer<Key> sorting_keys{keys.data(), spare_keys.data()};
+  double_buffer<Payload> sorting_payloads{payloads.data(), spare_payloads.data()};
+  with_executor(ctx, [&](const auto& exec) { sort_on(exec, keys.size(), key_bits, sorting_keys, sorting_payloads); });
+  if (sorting_keys.current != keys.data()) keys = std::move(spare_keys);
+  if (sorting_payloads.current != payloads.data()) payloads = std::move(spare_payloads);
 }
 
 template void sort_pairs(const context&, buffer<std::uint32_t>&, buffer<std::uint32_t>&, int);

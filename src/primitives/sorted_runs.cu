@@ -1,10 +1,10 @@
 // The half of count_by_sort that does not depend on the caller's types.
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 
 #include <heddle/primitives/count_common.hpp>
 #include <heddle/primitives/for_each.hpp>
+#include <heddle/primitives/sort_pairs.hpp>
 
 #include "primitives/cpu_sort.hpp"
 
@@ -18,8 +18,11 @@ namespace heddle::detail {
 namespace {
 
 template <class Key>
-void sort_and_add(const cpu_executor& exec, span<Key> keys, count_span counts) {
-  sort_keys(exec, keys);
+void sort_and_add(const cpu_executor& exec, span<Key> unsorted, count_span counts) {
+  buffer<Key> spare(exec.context(), unsorted.size());
+  double_buffer<Key> sorting{unsorted.data(), spare.data()};
+  radix_sort(exec, unsorted.size(), bits_for(counts.size()), sorting);
+  const span<const Key> keys(sorting.current, unsorted.size());
   exec.for_each_range(counts.size(), [&](index_range share) {
     const auto end = std::lower_bound(keys.begin(), keys.end(), share.last());
     for (auto run = std::lower_bound(keys.begin(), end, share.first); run != end;) {
@@ -60,7 +63,7 @@ struct add_run_from {
 template <class Key>
 void sort_and_add(const cuda_executor& exec, span<Key> keys, count_span counts) {
   const auto size = static_cast<std::uint32_t>(keys.size());
-  const int key_bits = std::max(1, static_cast<int>(std::bit_width(counts.size() - 1)));
+  const int key_bits = bits_for(counts.size());
   buffer<Key> spare(exec.context(), size);
   cub::DoubleBuffer<Key> sorting(keys.data(), spare.data());
   exec.run_cub([&](void* scratch, std::size_t& bytes) {

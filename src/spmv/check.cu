@@ -40,8 +40,17 @@ void check_sides(std::size_t rows, std::size_t columns) {
   }
 }
 
+void check_per_entry(std::string_view name, std::size_t size, std::size_t entries) {
+  if (size != entries) throw argument_error(name, " has ", size, " elements but column_indices has ", entries);
+}
+
+void check_vectors(std::size_t rows, std::size_t columns, std::size_t x_size, std::size_t y_size) {
+  if (x_size != columns) throw argument_error("x has ", x_size, " elements but the product needs ", columns);
+  if (y_size != rows) throw argument_error("y has ", y_size, " elements but the product needs ", rows);
+}
+
 template <sparse_offset Offset>
-void check_arrays(const context& ctx, const csr_pattern<Offset>& matrix) {
+void check_lengths(const csr_pattern<Offset>& matrix) {
   check_sides(matrix.rows, matrix.columns);
   const std::size_t entries = matrix.column_indices.size();
   if (matrix.row_offsets.size() != matrix.rows + 1) {
@@ -49,8 +58,6 @@ void check_arrays(const context& ctx, const csr_pattern<Offset>& matrix) {
                          matrix.rows + 1);
   }
   if (entries > std::numeric_limits<Offset>::max()) throw argument_error(entries, " entries need 64-bit row_offsets");
-  ctx.require_reachable("row_offsets", matrix.row_offsets.data(), matrix.row_offsets.size_bytes());
-  check_per_entry(ctx, "column_indices", matrix.column_indices, entries);
 }
 
 void check_coo_indices(const context& ctx, std::string_view side, span<const std::int32_t> indices, std::size_t size) {
@@ -60,15 +67,16 @@ void check_coo_indices(const context& ctx, std::string_view side, span<const std
                        side, "s");
 }
 
-template void check_arrays(const context&, const csr_pattern<std::int32_t>&);
-template void check_arrays(const context&, const csr_pattern<std::int64_t>&);
+template void check_lengths(const csr_pattern<std::int32_t>&);
+template void check_lengths(const csr_pattern<std::int64_t>&);
 
 }  // namespace detail
 
 template <sparse_offset Offset>
 void check_csr(const context& ctx, const csr_pattern<Offset>& matrix) {
   using namespace detail;
-  check_arrays(ctx, matrix);
+  check_lengths(matrix);
+  check_memory(ctx, {bytes_of("row_offsets", matrix.row_offsets), bytes_of("column_indices", matrix.column_indices)});
   const auto entries = static_cast<std::int64_t>(matrix.column_indices.size());
   const auto offset = [&](std::size_t row) { return read(ctx, matrix.row_offsets, row); };
   if (offset(0) != 0) throw argument_error("row 0 starts at offset ", offset(0), ", not 0");

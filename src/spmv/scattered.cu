@@ -61,10 +61,15 @@ struct scatter_job {
     }
   }
 
+  /// The strategies that go through the entries once.
   template <class Executor, class Rows>
-  void by_atomics(const Executor& exec, Rows rows, const std::int32_t* columns) const {
+  void in_one_pass(const Executor& exec, Rows rows, const std::int32_t* columns) const {
     with_entries(rows, columns, [&](const auto& entries) {
-      scatter_by_atomics(exec, entries, place_in_y(), term, sum_of<T>(), y, start);
+      if (strategy == spmv_strategy::privatized) {
+        scatter_privatized(exec, entries, place_in_y(), term, sum_of<T>(), y, start);
+      } else {
+        scatter_by_atomics(exec, entries, place_in_y(), term, sum_of<T>(), y, start);
+      }
     });
   }
 
@@ -80,7 +85,7 @@ struct scatter_job {
     if (strategy == spmv_strategy::sort) {
       by_sort(exec, matrix.row_indices.data(), matrix.column_indices.data());
     } else {
-      by_atomics(exec, matrix.row_indices.data(), matrix.column_indices.data());
+      in_one_pass(exec, matrix.row_indices.data(), matrix.column_indices.data());
     }
   }
 
@@ -89,10 +94,10 @@ struct scatter_job {
     if (strategy == spmv_strategy::sort) {
       by_sort(exec, row_finder<Offset>(exec, rows_of(matrix)).view(), matrix.column_indices.data());
     } else if constexpr (std::is_same_v<Executor, cpu_executor>) {
-      by_atomics(exec, row_finder<Offset>(exec, rows_of(matrix)).view(), matrix.column_indices.data());
+      in_one_pass(exec, row_finder<Offset>(exec, rows_of(matrix)).view(), matrix.column_indices.data());
     } else {
-      by_atomics(exec, walked_rows<Offset>{matrix.row_offsets.data(), static_cast<std::int32_t>(matrix.rows)},
-                 matrix.column_indices.data());
+      in_one_pass(exec, walked_rows<Offset>{matrix.row_offsets.data(), static_cast<std::int32_t>(matrix.rows)},
+                  matrix.column_indices.data());
     }
   }
 };

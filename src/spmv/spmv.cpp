@@ -1,4 +1,5 @@
 // The public entry of the unplanned products: checks, then the choice of strategy.
+#include <heddle/scatter_strategy.hpp>
 #include <heddle/spmv.hpp>
 
 #include "spmv/strategies.hpp"
@@ -7,20 +8,22 @@ namespace heddle {
 namespace {
 
 bool works_by_row(spmv_strategy strategy) {
-  return strategy != spmv_strategy::sort && strategy != spmv_strategy::atomic && strategy != spmv_strategy::serial;
+  using enum spmv_strategy;
+  return strategy == segmented || strategy == thread_per_row || strategy == lanes_per_row || strategy == warp_per_row;
 }
 
 /// Checks the arguments, and returns a strategy that can serve them.
 template <class T, class Matrix>
 spmv_strategy prepare(const context& ctx, const Matrix& matrix, entry_order order, span<const T> x, span<T> y,
                       const spmv_options<T>& options) {
-  detail::check_arrays(ctx, matrix);
+  detail::check_arrays(ctx, matrix, bytes_of("y", y));
   detail::check_operands(ctx, options.transpose ? matrix.columns : matrix.rows,
                          options.transpose ? matrix.rows : matrix.columns, x, y, options.alpha, options.beta);
-  detail::require_disjoint(detail::bytes_of("values", matrix.values), detail::bytes_of("y", y));
 
   const spmv_strategy strategy =
-      options.strategy == spmv_strategy::automatic ? choose_spmv_strategy(ctx.backend(), order) : options.strategy;
+      options.strategy == spmv_strategy::automatic
+          ? choose_spmv_strategy(ctx.hardware(), order, matrix.values.size(), y.size(), sizeof(T))
+          : options.strategy;
   const std::string_view label = name(strategy);
   if (!real<T> && (strategy != spmv_strategy::segmented || options.transpose)) {
     throw unsupported_error("a complex matrix has only the segmented strategy, without transposing");
@@ -36,10 +39,14 @@ spmv_strategy prepare(const context& ctx, const Matrix& matrix, entry_order orde
 
 }  // namespace
 
-spmv_strategy choose_spmv_strategy(backend on, entry_order order) {
+spmv_strategy choose_spmv_strategy(const hardware& on, entry_order order, std::size_t entries, std::size_t y_size,
+                                   std::size_t value_bytes) {
   if (order == entry_order::by_row) return spmv_strategy::segmented;
   // On a CPU, one thread that scatters in order is several times as fast as all of them sorting.
-  return on == backend::cuda ? spmv_strategy::sort : spmv_strategy::serial;
+  if (on.backend == backend::cpu) return spmv_strategy::serial;
+  return choose_scatter_strategy(on, entries, y_size, value_bytes) == scatter_strategy::sort
+             ? spmv_strategy::sort
+             : spmv_strategy::privatized;
 }
 
 template <real_or_complex T, sparse_offset Offset>

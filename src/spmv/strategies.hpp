@@ -10,7 +10,7 @@ template <class T, class Offset>
 void multiply_by_row(const context& ctx, spmv_strategy strategy, const csr_view<T, Offset>& matrix, const T* x,
                      const scale_into<T>& y);
 
-/// `sort`, `atomic` and `serial`, for CSR or COO.
+/// `sort`, `privatized`, `atomic` and `serial`, for CSR or COO.
 template <class T, class Matrix>
 void multiply_scattered(const context& ctx, spmv_strategy strategy, const Matrix& matrix, bool transpose, const T* x,
                         const scale_into<T>& y);

@@ -1,6 +1,5 @@
 // Many small instances at once. A block, or a CPU thread, takes one at a time and fills its whole table.
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <cstdint>
 
@@ -48,17 +47,24 @@ struct batch {
 
   HEDDLE_HOST_DEVICE std::int32_t* order_of(std::size_t index) const { return orders + index * capacity; }
 
+  /// Writes the padding too, so that whoever copies the bytes reads nothing unset.
+  HEDDLE_HOST_DEVICE void summarise(std::size_t index, const tour_summary& summary) const {
+    memset(summaries + index, 0, sizeof(summary));
+    summaries[index].status = summary.status;
+    summaries[index].length = summary.length;
+  }
+
   /// Says what the flags of an instance's edges rule out, until `finish` is called.
   HEDDLE_HOST_DEVICE void note(std::size_t index, unsigned flags) const {
     const tour_status fault = (flags & edge_flags::is_invalid) != 0 ? tour_status::invalid : tour_status::overflow;
-    summaries[index] = {flags <= edge_flags::needs_double ? tour_status::solved : fault, HUGE_VAL};
+    summarise(index, {flags <= edge_flags::needs_double ? tour_status::solved : fault, HUGE_VAL});
   }
 
   /// Turns the order of the stops into one of the cities, and measures it.
   HEDDLE_HOST_DEVICE void finish(std::size_t index) const {
     const instance problem = (*this)[index];
-    tour_summary& summary = summaries[index];
-    if (summary.status == tour_status::solved) summary = problem.finish(order_of(index));
+    const tour_summary& summary = summaries[index];
+    if (summary.status == tour_status::solved) summarise(index, problem.finish(order_of(index)));
     for (int i = summary.status == tour_status::solved ? problem.cities : 0; i < capacity; ++i) order_of(index)[i] = -1;
   }
 };
@@ -168,6 +174,11 @@ __global__ void __launch_bounds__(batch_threads, 4)
       solve_in_block<double>(problem, sets, shared_bytes, own, all.order_of(index));
     if (threadIdx.x == 0) all.note(index, flags);
   }
+
+  // Finishing is serial, so it waits until there is an instance for each thread.
+  __syncthreads();
+  for (std::size_t index = threadIdx.x * gridDim.x + blockIdx.x; index < all.count; index += batch_threads * gridDim.x)
+    all.finish(index);
 }
 
 void solve_all(const cuda_executor& exec, const batch& all) {
@@ -189,7 +200,6 @@ void solve_all(const cuda_executor& exec, const batch& all) {
   buffer<std::byte> scratch(exec.context(), blocks * all.table_bytes());
   exec.launch(batch_kernel, {blocks, batch_threads, shared_bytes}, all, sets, shared_bytes, scratch.data(),
               all.table_bytes());
-  for_each_index(exec, all.count, [all] __device__(std::size_t index) { all.finish(index); });
 }
 #endif
 
@@ -210,16 +220,9 @@ void solve_tsp_batch(const context& ctx, const distance_view& instances, array_r
     throw argument_error("sizes has ", options.sizes->size(), " elements, not ", count);
 
   const span<const std::int32_t> sizes = options.sizes ? as_span(*options.sizes) : span<const std::int32_t>();
-  const std::array<named_bytes, 4> arrays{bytes_of("orders", span<std::int32_t>(orders)),
-                                          bytes_of("summaries", span<tour_summary>(summaries)),
-                                          bytes_of("sizes", sizes),
-                                          {"distances", instances.values.data(), instances.values.size_bytes()}};
-  for (std::size_t i = 0; i < arrays.size(); ++i) {
-    ctx.require_reachable(arrays[i].name, arrays[i].data, arrays[i].size);
-    for (std::size_t output = 0; output < std::min<std::size_t>(i, 2); ++output)
-      require_disjoint(arrays[i], arrays[output]);
-  }
-  const batch all{distance_table::of(ctx, instances),
+  check_memory(ctx, {instances.values.bytes("distances"), bytes_of("sizes", sizes)},
+               {bytes_of("orders", orders), bytes_of("summaries", summaries)});
+  const batch all{distance_table::of(instances),
                   tour_ends::of(options.open, options.start, options.end, instances.cities),
                   static_cast<int>(instances.cities),
                   count,

@@ -4,12 +4,11 @@
 
 namespace heddle::detail {
 
-distance_table distance_table::of(const context& ctx, const distance_view& view) {
+distance_table distance_table::of(const distance_view& view) {
   if (!view.is_coordinates && view.cities != view.columns) {
     throw argument_error("distances is ", view.cities, " x ", view.columns,
                          ", not square; for a table of points, pass heddle::coordinates(table)");
   }
-  ctx.require_reachable("distances", view.values.data(), view.values.size_bytes());
   return {view.values.data(), view.values.type(), view.columns, view.is_coordinates};
 }
 

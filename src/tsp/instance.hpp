@@ -23,7 +23,7 @@ struct distance_table {
   std::size_t first_row = 0;  ///< Of this instance, in a batch.
 
   /// Checks the shape, the type and the memory.
-  static distance_table of(const context& ctx, const distance_view& view);
+  static distance_table of(const distance_view& view);
 
   HEDDLE_HOST_DEVICE bool is_whole() const { return !is_coordinates && type.kind != number_kind::floating_point; }
   HEDDLE_HOST_DEVICE bool is_float() const { return !is_coordinates && !is_whole() && type.bytes == sizeof(float); }

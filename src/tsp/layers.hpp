@@ -103,7 +103,7 @@ __global__ void __launch_bounds__(step_threads)
   }
   if constexpr (Joins) {
     best = block_minimum(best);
-    if (threadIdx.x == 0) of_blocks[blockIdx.x] = best;
+    if (threadIdx.x == 0) best.store_in(of_blocks[blockIdx.x]);
   }
 }
 

@@ -75,7 +75,7 @@ template <class Cost>
 stop_order best_order(const context& ctx, const instance& problem, const tsp_options& options) {
   route<Cost> costs{};
   costs.fill(problem.stops(), [&](int from, int to) { return problem.cost(from, to); });
-  switch (choose_tsp_strategy(ctx.backend(), problem.cities, options)) {
+  switch (choose_tsp_strategy(ctx.hardware(), problem.cities, options)) {
     case tsp_strategy::transform_reduce: return by_transform_reduce(ctx, costs, options);
     case tsp_strategy::exhaustive: return by_exhaustive_search(ctx, costs, options, best_by::reduction);
     case tsp_strategy::exhaustive_atomic: return by_exhaustive_search(ctx, costs, options, best_by::atomic_minimum);
@@ -89,16 +89,16 @@ stop_order best_order(const context& ctx, const instance& problem, const tsp_opt
 
 }  // namespace
 
-tsp_strategy choose_tsp_strategy(backend on, std::size_t cities, const tsp_options& options) {
+tsp_strategy choose_tsp_strategy(const hardware& on, std::size_t cities, const tsp_options& options) {
   name(options.strategy);  // which refuses a number that is no strategy's
   if (options.strategy != tsp_strategy::automatic) return options.strategy;
-  const std::size_t most = on == backend::cuda ? most_exhaustive_on_gpu : most_exhaustive_on_cpu;
+  const std::size_t most = on.backend == backend::cuda ? most_exhaustive_on_gpu : most_exhaustive_on_cpu;
   return stops_of(cities, options) <= most ? tsp_strategy::exhaustive : tsp_strategy::held_karp;
 }
 
 void check_tsp_size(const context& ctx, std::size_t cities, const tsp_options& options) {
   const std::size_t stops = stops_of(cities, options);
-  const tsp_strategy strategy = choose_tsp_strategy(ctx.backend(), cities, options);
+  const tsp_strategy strategy = choose_tsp_strategy(ctx.hardware(), cities, options);
   if (strategy == tsp_strategy::held_karp) {
     check_table_fits(ctx, cities, options, true, sizeof(float));
   } else if (stops > max_permuted_items) {
@@ -110,7 +110,8 @@ void check_tsp_size(const context& ctx, std::size_t cities, const tsp_options& o
 tour solve_tsp(const context& ctx, const distance_view& distances, const tsp_options& options) {
   if (distances.instances != 1)
     throw argument_error("distances holds ", distances.instances, " instances; use solve_tsp_batch");
-  distance_table table = distance_table::of(ctx, distances);
+  distance_table table = distance_table::of(distances);
+  check_memory(ctx, {distances.values.bytes("distances")});
   check_tsp_size(ctx, distances.cities, options);
 
   // The host reads the distances, to pick the type of their sums and to measure the tour.

@@ -41,7 +41,7 @@ scored_order<Cost> best_among(const cpu_executor& exec, Orders orders, std::uint
 #ifdef __CUDACC__
 template <class Orders, class Cost>
 scored_order<Cost> best_among(const cuda_executor& exec, Orders orders, std::uint32_t count, score_order<Cost> score) {
-  buffer<scored_order<Cost>> best(exec.context(), 1);
+  auto best = buffer<scored_order<Cost>>::zeros(exec.context(), 1);  // CUB may leave the padding unset
   exec.run_cub([&](void* scratch, std::size_t& bytes) {
     return cub::DeviceReduce::TransformReduce(scratch, bytes, orders, best.data(), count, lesser(), score,
                                               scored_order<Cost>::none(), exec.stream());

@@ -40,7 +40,7 @@ void check_sums_as(const context& ctx, const std::vector<dimension>& dimensions,
       weighted_histogram(ctx, dimensions, weights, sums, {strategy.id, dropped.data(), accumulate, mask});
     };
     if (strategy.id == weighted_strategy::privatized && ctx.backend() == backend::cuda &&
-        sums.size_bytes() > ctx.hardware().shared_memory) {
+        sums.size() > ctx.hardware().shared_memory / sizeof(Sum) * ctx.hardware().processors) {
       CHECK_THROWS_SAYING(sum(false), unsupported_error, "privatized holds at most");
       continue;
     }

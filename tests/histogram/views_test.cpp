@@ -156,6 +156,15 @@ TEST_CASE("shapes that disagree are named, and leave the output alone", "[histog
   CHECK_THROWS_SAYING(as_pitched(x, 3, 4, 3), argument_error, "the pitch is 3");
   CHECK_THROWS_SAYING(as_pitched(x, 3, 3, 5), argument_error, "12 elements do not hold");
   CHECK_THROWS_SAYING(crop(as_matrix(x, 3, 4), 1, 0, 3, 1), argument_error, "leaves an image of 3 x 4");
+  CHECK_THROWS_SAYING(sliding_windows(as_matrix(x, 3, 4), 5), argument_error, "leaves an image of 3 x 4");
+}
+
+TEMPLATE_TEST_CASE("sliding windows each get a histogram", "[histogram]", on_cpu, on_cuda) {
+  const context ctx = TestType::make();
+  const buffer image(ctx, std::vector{0, 0, 1, 2, 1, 2, 2, 2});
+  auto counts = poisoned<unsigned>(ctx, 9);
+  histogram(ctx, {{sliding_windows(as_matrix(image, 2, 4), 2), axis::integer(3)}}, counts);
+  CHECK(counts.to_vector() == std::vector<unsigned>{2, 1, 1, 1, 1, 2, 0, 1, 3});
 }
 
 }  // namespace heddle::test

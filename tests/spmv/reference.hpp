@@ -108,8 +108,8 @@ void check_product(const context& ctx, const test_matrix<T, Offset>& matrix, boo
 
 inline bool serves(const context& ctx, spmv_strategy strategy, entry_order order) {
   if (strategy == spmv_strategy::serial) return ctx.backend() == backend::cpu;
-  return order == entry_order::by_row || strategy == spmv_strategy::sort || strategy == spmv_strategy::atomic ||
-         strategy == spmv_strategy::automatic;
+  return order == entry_order::by_row || strategy == spmv_strategy::sort || strategy == spmv_strategy::privatized ||
+         strategy == spmv_strategy::atomic || strategy == spmv_strategy::automatic;
 }
 
 }  // namespace heddle::test

@@ -7,14 +7,21 @@
 
 #include <heddle/error.hpp>
 
-namespace heddle::detail {
+namespace heddle {
 
-/// `action` completes "CUDA could not ...".
+/// Throws `cuda_error` or `out_of_memory` unless it succeeded. `action` completes "CUDA could not ...".
 inline void check_cuda(cudaError_t status, std::string_view action) {
   if (status == cudaSuccess) return;
   cudaGetLastError();  // or the next launch would report it again
   if (status == cudaErrorMemoryAllocation) throw out_of_memory("CUDA could not ", action, ": out of memory");
   throw cuda_error("CUDA could not ", action, ": ", cudaGetErrorString(status));
+}
+
+namespace detail {
+
+inline bool is_capturing(cudaStream_t stream) {
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  return cudaStreamIsCapturing(stream, &status) == cudaSuccess && status != cudaStreamCaptureStatusNone;
 }
 
 /// Makes a device current for as long as it lives.
@@ -35,4 +42,5 @@ class device_scope {
   int previous_ = 0;
 };
 
-}  // namespace heddle::detail
+}  // namespace detail
+}  // namespace heddle

@@ -29,15 +29,26 @@
 namespace heddle {
 
 template <class Executor, class Samples, class Key>
+void count_by_global_atomics(const Executor& exec, const Samples& samples, Key key, count_span counts,
+                             count_mode mode = {}) {
+  detail::count_by_atomics(exec, samples, key, counts, mode, false);
+}
+
+template <class Executor, class Samples, class Key>
+void count_by_merged_atomics(const Executor& exec, const Samples& samples, Key key, count_span counts,
+                             count_mode mode = {}) {
+  detail::count_by_atomics(exec, samples, key, counts, mode, true);
+}
+
+template <class Executor, class Samples, class Key>
 void count_keys(const Executor& exec, const Samples& samples, Key key, count_span counts,
                 const count_options& options = {}) {
   const context& ctx = exec.context();
   const count_mode mode = options.mode;
-  const count_strategy strategy = options.strategy == count_strategy::automatic
-                                      ? choose_count_strategy(ctx.hardware(), samples.size, counts.size(), mode.groups)
-                                      : options.strategy;
-  if (options.dropped != nullptr && mode.accumulate)
-    detail::check_count(ctx, samples, counts, mode);  // they are read next
+  const count_strategy strategy = detail::strategy_for(ctx.hardware(), samples.size, counts, options);
+  if (options.dropped != nullptr) {
+    detail::check_samples(ctx, samples, {counts.bytes("counts"), detail::bytes_of_dropped(options.dropped)});
+  }
   detail::dropped_tally dropped(ctx, counts, options);
   switch (strategy) {
     case count_strategy::sort: count_by_sort(exec, samples, key, counts, mode); break;

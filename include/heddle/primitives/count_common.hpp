@@ -17,13 +17,8 @@
 
 namespace heddle::detail {
 
-inline named_bytes bytes_of(count_span counts) {
-  return {"counts", counts.address(), counts.size_bytes()};
-}
-
-inline void check_dropped(const context& ctx, const std::uint64_t* dropped, const named_bytes& output) {
-  ctx.require_reachable("dropped", dropped, sizeof(*dropped));
-  require_disjoint({"dropped", dropped, sizeof(*dropped)}, output);
+inline named_bytes bytes_of_dropped(const std::uint64_t* dropped) {
+  return {"dropped", dropped, dropped != nullptr ? sizeof(*dropped) : 0};
 }
 
 /// Checks the arguments of a count, and says whether there is anything to write.
@@ -41,8 +36,15 @@ bool check_count(const context& ctx, const Samples& samples, count_span counts, 
     throw argument_error("counts holds at most ", counts.max_count(), " a bin, but there are ",
                          samples.size / mode.groups, " samples; use 64-bit counts");
   }
-  check_memory(ctx, samples, bytes_of(counts));
+  check_samples(ctx, samples, {counts.bytes("counts")});
   return counts.size() != 0;
+}
+
+inline count_strategy strategy_for(const hardware& on, std::size_t samples, count_span counts,
+                                   const count_options& options) {
+  return options.strategy == count_strategy::automatic
+             ? choose_count_strategy(on, samples, counts.size(), options.mode.groups)
+             : options.strategy;
 }
 
 /// How many passes over the input `bins` take when `capacity` fit in one.
@@ -85,7 +87,7 @@ class dropped_tally {
   context context_;
   count_span counts_;
   std::uint64_t* dropped_;
-  buffer<std::uint64_t> before_and_after_;  ///< Empty unless the counts accumulate.
+  buffer<std::uint64_t> minus_earlier_;  ///< Minus the sum of the counts beforehand. Empty unless they accumulate.
 };
 
 }  // namespace heddle::detail

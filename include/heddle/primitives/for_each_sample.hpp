@@ -15,7 +15,7 @@ namespace heddle {
 
 template <class Samples, class Body>
 void for_each_sample(const cpu_executor& exec, const Samples& samples, Body body) {
-  detail::check_memory(exec.context(), samples);
+  detail::check_samples(exec.context(), samples);
   const std::size_t parts = exec.threads_for(samples.size);
   exec.run_tasks(parts, [&](std::size_t part) {
     detail::for_each_batch_of_columns(samples, part, parts, [&](std::size_t first, int size, const auto&... column) {
@@ -47,7 +47,7 @@ __global__ void __launch_bounds__(for_each_threads)
 template <class... Iterators, class Body>
 void for_each_sample(const cuda_executor& exec, const sample_columns<Iterators...>& samples, Body body) {
   using namespace detail;
-  check_memory(exec.context(), samples);
+  check_samples(exec.context(), samples);
   const unsigned blocks = exec.blocks_for(ceil_div(samples.size, for_each_threads * sample_items));
   exec.launch(for_each_sample_kernel<Body, Iterators...>, {blocks, for_each_threads}, samples, body);
 }

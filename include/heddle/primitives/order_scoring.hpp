@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <type_traits>
 #include <utility>
 
@@ -25,6 +26,13 @@ struct scored_order {
 
   /// Worse than any order.
   HEDDLE_HOST_DEVICE static constexpr scored_order none() { return {greatest<Cost>(), UINT64_MAX}; }
+
+  /// Writes the padding too, so that whoever copies the bytes reads nothing unset.
+  HEDDLE_HOST_DEVICE void store_in(scored_order& place) const {
+    memset(&place, 0, sizeof(place));
+    place.cost = cost;
+    place.index = index;
+  }
 
   /// Equal costs go by index, so that the best does not depend on the order of comparisons.
   HEDDLE_HOST_DEVICE friend bool operator<(const scored_order& a, const scored_order& b) {

@@ -38,8 +38,7 @@ bool check_product(const context& ctx, const A& a, const B& b) {
   };
   check_type(a);
   check_type(b);
-  for (const named_bytes& input : {a.bytes("A"), b.bytes("B")})
-    ctx.require_reachable(input.name, input.data, input.size);
+  check_memory(ctx, {a.bytes("A"), b.bytes("B")});
   return a.rows != 0 && b.columns != 0;
 }
 

@@ -7,6 +7,7 @@
 #include <cuda/std/limits>
 
 #include <heddle/detail/host_device.hpp>
+#include <heddle/named_bytes.hpp>
 
 namespace heddle {
 
@@ -83,9 +84,25 @@ struct store_to {
   HEDDLE_HOST_DEVICE void operator()(Index index, const T& value) const {
     to[index] = value;
   }
+
+  named_bytes bytes(std::size_t results) const { return {"the output", to, results * sizeof(T)}; }
 };
 
 template <class T>
 store_to(T*) -> store_to<T>;
+
+namespace detail {
+
+/// What an output functor writes, if it says.
+template <class Output>
+named_bytes bytes_written([[maybe_unused]] const Output& output, [[maybe_unused]] std::size_t results) {
+  if constexpr (requires { named_bytes{output.bytes(results)}; }) {
+    return output.bytes(results);
+  } else {
+    return {};
+  }
+}
+
+}  // namespace detail
 
 }  // namespace heddle

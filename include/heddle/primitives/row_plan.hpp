@@ -32,12 +32,12 @@ struct row_patch {
 
 struct row_plan {
   /// The rows and columns that a thread takes at a time.
-  enum class step : std::uint8_t { narrow, tall, wide, flat };
+  enum class step : std::uint8_t { narrow, tall, wide, flat, brief };
 
   static constexpr int rows_of(step kind) {
     return kind == step::narrow ? 16 : kind == step::tall ? 8 : kind == step::wide ? 4 : 1;
   }
-  static constexpr int columns_of(step kind) { return 16 / rows_of(kind); }
+  static constexpr int columns_of(step kind) { return kind == step::brief ? 4 : 16 / rows_of(kind); }
 
   step kind;
   row_patch patch;

@@ -17,6 +17,7 @@
 #include <heddle/detail/host_device.hpp>
 #include <heddle/detail/load.hpp>
 #include <heddle/error.hpp>
+#include <heddle/named_bytes.hpp>
 #include <heddle/view.hpp>
 
 namespace heddle {
@@ -73,31 +74,25 @@ auto read_only(Iterator column) {
   }
 }
 
-/// Calls `visit` with the bytes of each column that is a pointer, named by its place.
-template <class Samples, class Visitor>
-void for_each_array(const Samples& samples, Visitor visit) {
-  static constexpr std::array<std::string_view, 5> names{"input 1", "input 2", "input 3", "input 4", "a later input"};
-  std::size_t place = 0;
-  const auto visit_column = [&]<class Iterator>([[maybe_unused]] const Iterator& column) {
-    if constexpr (std::is_pointer_v<Iterator>) {
-      visit(named_bytes{names[std::min(place, names.size() - 1)], column, samples.size * sizeof(*column)});
-    }
-    ++place;
-  };
-  cuda::std::apply([&](const auto&... column) { (visit_column(column), ...); }, samples.columns);
+/// Only a column that is a pointer has any.
+template <class Iterator>
+named_bytes bytes_of_column([[maybe_unused]] std::size_t place, [[maybe_unused]] const Iterator& column,
+                            [[maybe_unused]] std::size_t size) {
+  if constexpr (std::is_pointer_v<Iterator>) {
+    constexpr std::array<std::string_view, 5> names{"input 1", "input 2", "input 3", "input 4", "a later input"};
+    return {names[std::min(place, names.size() - 1)], column, size * sizeof(*column)};
+  } else {
+    return {};
+  }
 }
 
-template <class... Iterators>
-void check_memory(const context& ctx, const sample_columns<Iterators...>& samples) {
-  for_each_array(samples, [&](const named_bytes& input) { ctx.require_reachable(input.name, input.data, input.size); });
-}
-
-/// Checks that the back end can reach the columns and the output, and that the output overlaps no column.
+/// `check_memory`, with the columns as its inputs.
 template <class Samples>
-void check_memory(const context& ctx, const Samples& samples, const named_bytes& output) {
-  ctx.require_reachable(output.name, output.data, output.size);
-  check_memory(ctx, samples);
-  for_each_array(samples, [&](const named_bytes& input) { require_disjoint(input, output); });
+void check_samples(const context& ctx, const Samples& samples, std::initializer_list<named_bytes> outputs = {}) {
+  std::size_t place = 0;
+  cuda::std::apply(
+      [&](const auto&... column) { check_memory(ctx, {bytes_of_column(place++, column, samples.size)...}, outputs); },
+      samples.columns);
 }
 
 /// Calls `visit` on consecutive pieces of at most `most` samples; on one empty piece if there are no samples.

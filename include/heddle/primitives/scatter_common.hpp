@@ -19,7 +19,7 @@ namespace detail {
 template <class Samples, class T>
 void check_scatter(const context& ctx, const Samples& samples, span<T> bins) {
   if (bins.size() > INT32_MAX) throw argument_error("there are ", bins.size(), " bins; the limit is ", INT32_MAX);
-  check_memory(ctx, samples, bytes_of("bins", bins));
+  check_samples(ctx, samples, {bytes_of("bins", bins)});
 }
 
 template <class T, class Start>

@@ -39,30 +39,31 @@ struct transform_columns {
   }
 };
 
-template <bool Streamed, class Offset, class Samples, class Transform>
-transform_columns<Samples, Transform, Streamed> by_index(const context& ctx, const segment_list<Offset>& list,
-                                                         const Samples& items, Transform transform) {
+template <bool Streamed, class Offset, class Offsets, class Samples, class Transform, class Output>
+transform_columns<Samples, Transform, Streamed> by_index(const context& ctx, const segment_list<Offset, Offsets>& list,
+                                                         const Samples& items, Transform transform,
+                                                         const Output& output) {
   if (std::cmp_not_equal(items.size, list.items)) {
     throw argument_error("there are ", items.size, " samples but the segments have ", list.items, " items");
   }
-  check_memory(ctx, items);
+  check_samples(ctx, items, {bytes_written(output, list.count)});
   return {items, transform};
 }
 
 }  // namespace detail
 
-template <class Executor, class Offset, class... Columns, class Transform, class Reduction, class Output>
-void segmented_reduce(const Executor& exec, const segment_list<Offset>& list, const sample_columns<Columns...>& items,
-                      Transform transform, Reduction reduce, Output output) {
-  segmented_reduce(exec, list, detail::by_index<true>(exec.context(), list, items, transform), reduce, output);
+template <class Executor, class Offset, class Offsets, class... Columns, class Transform, class Reduction, class Output>
+void segmented_reduce(const Executor& exec, const segment_list<Offset, Offsets>& list,
+                      const sample_columns<Columns...>& items, Transform transform, Reduction reduce, Output output) {
+  segmented_reduce(exec, list, detail::by_index<true>(exec.context(), list, items, transform, output), reduce, output);
 }
 
-template <class Executor, class Offset, class... Columns, class Transform, class Reduction, class Output>
-void segmented_reduce_by_lanes(const Executor& exec, const segment_list<Offset>& list, unsigned lanes,
+template <class Executor, class Offset, class Offsets, class... Columns, class Transform, class Reduction, class Output>
+void segmented_reduce_by_lanes(const Executor& exec, const segment_list<Offset, Offsets>& list, unsigned lanes,
                                const sample_columns<Columns...>& items, Transform transform, Reduction reduce,
                                Output output) {
-  segmented_reduce_by_lanes(exec, list, lanes, detail::by_index<false>(exec.context(), list, items, transform), reduce,
-                            output);
+  segmented_reduce_by_lanes(exec, list, lanes, detail::by_index<false>(exec.context(), list, items, transform, output),
+                            reduce, output);
 }
 
 }  // namespace heddle

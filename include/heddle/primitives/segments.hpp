@@ -10,14 +10,15 @@
 #include <heddle/detail/arithmetic.hpp>
 #include <heddle/detail/host_device.hpp>
 #include <heddle/error.hpp>
+#include <heddle/primitives/reduction.hpp>
 #include <heddle/view.hpp>
 
 namespace heddle {
 
 /// Segment s is the items from `offsets[s]` up to `offsets[s + 1]`. The offsets rise from 0 to `items`.
-template <class Offset>
+template <class Offset, class Offsets = const Offset*>
 struct segment_list {
-  const Offset* offsets;
+  Offsets offsets;
   std::int64_t count;
   std::int64_t items;
 };
@@ -34,9 +35,43 @@ auto segments(const Offsets& offsets, std::size_t items) {
 
 namespace detail {
 
-template <class Offset>
-void check_memory(const context& ctx, const segment_list<Offset>& list) {
-  ctx.require_reachable("offsets", list.offsets, (list.count + 1) * sizeof(Offset));
+template <class Function>
+struct computed_offsets {
+  Function offset_of;
+  std::int64_t origin = 0;
+
+  HEDDLE_HOST_DEVICE computed_offsets operator+(std::int64_t segments) const { return {offset_of, origin + segments}; }
+
+  HEDDLE_CALLS_EITHER_SIDE
+  HEDDLE_HOST_DEVICE std::int64_t operator[](std::int64_t segment) const { return offset_of(origin + segment); }
+};
+
+struct multiple_of {
+  std::size_t step;
+
+  HEDDLE_HOST_DEVICE std::int64_t operator()(std::int64_t i) const { return static_cast<std::int64_t>(i * step); }
+};
+
+}  // namespace detail
+
+/// `count` segments whose offsets are not stored: `offset_of(s)` gives each, from 0 to `count`.
+template <class Function>
+auto segments(std::size_t count, std::size_t items, Function offset_of) {
+  return segment_list<std::int64_t, detail::computed_offsets<Function>>{
+      {offset_of}, static_cast<std::int64_t>(count), static_cast<std::int64_t>(items)};
+}
+
+inline auto equal_segments(std::size_t count, std::size_t length) {
+  return segments(count, count * length, detail::multiple_of{length});
+}
+
+namespace detail {
+
+template <class Offset, class Offsets, class Output>
+void check_segments(const context& ctx, const segment_list<Offset, Offsets>& list, const Output& output) {
+  named_bytes offsets{};
+  if constexpr (std::is_pointer_v<Offsets>) offsets = {"offsets", list.offsets, (list.count + 1) * sizeof(Offset)};
+  check_memory(ctx, {offsets}, {bytes_written(output, list.count)});
 }
 
 inline void check_lanes(unsigned lanes) {
@@ -52,19 +87,19 @@ struct path_point {
   std::int64_t item;
 };
 
-template <class Offset>
-HEDDLE_HOST_DEVICE std::int64_t path_length(const segment_list<Offset>& list) {
+template <class Offset, class Offsets>
+HEDDLE_HOST_DEVICE std::int64_t path_length(const segment_list<Offset, Offsets>& list) {
   return list.count + list.items;
 }
 
 /// The step at which `segment` starts.
-template <class Offset>
-HEDDLE_HOST_DEVICE std::int64_t first_step_of(const segment_list<Offset>& list, std::int64_t segment) {
+template <class Offset, class Offsets>
+HEDDLE_HOST_DEVICE std::int64_t first_step_of(const segment_list<Offset, Offsets>& list, std::int64_t segment) {
   return segment + static_cast<std::int64_t>(list.offsets[segment]);
 }
 
-template <class Offset>
-HEDDLE_HOST_DEVICE path_point point_after(const segment_list<Offset>& list, std::int64_t steps) {
+template <class Offset, class Offsets>
+HEDDLE_HOST_DEVICE path_point point_after(const segment_list<Offset, Offsets>& list, std::int64_t steps) {
   const auto is_unfinished = [&](std::int64_t segment) { return first_step_of(list, segment + 1) > steps; };
   const std::int64_t segment = first_where(std::int64_t{0}, list.count, is_unfinished);
   return {segment, steps - segment};

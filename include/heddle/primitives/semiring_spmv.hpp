@@ -73,8 +73,10 @@ template <class Executor, class T, class Offset, contiguous X, class Semiring, c
 void semiring_spmv(const Executor& exec, const csr_view<T, Offset>& matrix, const X& x, Semiring ring,
                    Epilogue epilogue) {
   const auto vector = as_span(x);
-  detail::check_arrays(exec.context(), matrix);
-  detail::check_vector(exec.context(), "x", vector, matrix.columns);
+  const named_bytes output = detail::bytes_written(epilogue, matrix.rows);
+  detail::check_arrays(exec.context(), matrix, output);
+  detail::check_vectors(matrix.rows, matrix.columns, vector.size(), matrix.rows);
+  check_memory(exec.context(), {bytes_of("x", vector)}, {output});
   segmented_reduce(exec, detail::rows_of(matrix), samples(matrix.values, matrix.column_indices),
                    detail::entry_product{vector.data(), ring.multiply}, ring.add, epilogue);
 }

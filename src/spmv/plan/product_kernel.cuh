@@ -4,9 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <cooperative_groups.h>
-
 #include <heddle/primitives/cuda/dynamic_shared.cuh>
+#include <heddle/primitives/cuda/grid_barrier.cuh>
 #include <heddle/primitives/cuda/warp_segments.cuh>
 
 #include "spmv/plan/diagonal_layout.cuh"
@@ -15,7 +14,7 @@
 
 namespace heddle::detail {
 
-inline constexpr unsigned product_threads = plan_tuning::block_warps * warp_size;
+inline constexpr unsigned plan_threads = plan_tuning::block_warps * warp_size;
 
 template <class T>
 struct product_arguments {
@@ -58,7 +57,7 @@ __device__ void fill_cache(const product_arguments<T>& product, T* cache) {
        i += gridDim.x * blockDim.x) {
     product.cached_x[i] = product.x[product.cached_columns[min(i, count - 1)]];
   }
-  cooperative_groups::this_grid().sync();
+  grid_barrier().wait();
 #pragma unroll 5
   for (unsigned i = threadIdx.x; i < vectors; i += blockDim.x) {
     reinterpret_cast<uint4*>(cache)[i] = __ldcg(reinterpret_cast<const uint4*>(product.cached_x) + i);
@@ -77,7 +76,7 @@ __device__ __forceinline__ void join_across_grid(const product_arguments<T>& pro
   const auto count = static_cast<unsigned>(product.split_rows.size());
   unsigned i = threadIdx.x / warp_size * gridDim.x + blockIdx.x;
   split_row split = product.split_rows[min(i, count - 1)];  // loaded while the grid gathers
-  cooperative_groups::this_grid().sync();
+  grid_barrier().wait();
   while (i < count) {
     join(split, product.pieces, y);
     i += gridDim.x * (blockDim.x / warp_size);
@@ -103,7 +102,7 @@ __device__ __forceinline__ unit_range units_of_block(const product_arguments<T>&
 }
 
 template <class T, bool Coded, bool Cached>
-__global__ void __launch_bounds__(product_threads, 1)
+__global__ void __launch_bounds__(plan_threads, 1)
     planned_product_kernel(const __grid_constant__ product_arguments<T> product) {
   using places = product_shared<T>;
   T* const shared = dynamic_shared<T>();

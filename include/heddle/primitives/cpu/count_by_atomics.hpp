@@ -10,8 +10,7 @@
 #include <heddle/primitives/cpu/executor.hpp>
 #include <heddle/primitives/cpu/key_stream.hpp>
 
-namespace heddle {
-namespace detail {
+namespace heddle::detail {
 
 template <class Samples, class Key>
 void count_by_atomics(const cpu_executor& exec, const Samples& samples, Key key, count_span counts, count_mode mode,
@@ -32,18 +31,4 @@ void count_by_atomics(const cpu_executor& exec, const Samples& samples, Key key,
   });
 }
 
-}  // namespace detail
-
-template <class Samples, class Key>
-void count_by_global_atomics(const cpu_executor& exec, const Samples& samples, Key key, count_span counts,
-                             count_mode mode = {}) {
-  detail::count_by_atomics(exec, samples, key, counts, mode, false);
-}
-
-template <class Samples, class Key>
-void count_by_merged_atomics(const cpu_executor& exec, const Samples& samples, Key key, count_span counts,
-                             count_mode mode = {}) {
-  detail::count_by_atomics(exec, samples, key, counts, mode, true);
-}
-
-}  // namespace heddle
+}  // namespace heddle::detail

@@ -93,7 +93,8 @@ void count_privatized(const cpu_executor& exec, const Samples& samples, Key key,
   if (!check_count(exec.context(), samples, counts, mode)) return;
   const std::size_t copies = exec.copies_for(samples.size, counts.size());
   // Threads take pieces as they go, so that a slow core does not hold up the rest; none takes over twice its share.
-  constexpr std::size_t fair_pieces = 16;
+  constexpr std::size_t least_piece = 16'384;  // taking one moves a cache line between cores
+  const std::size_t fair_pieces = std::clamp<std::size_t>(samples.size / copies / least_piece, 1, 16);
   const std::size_t pieces = copies * fair_pieces;
   const std::size_t piece_samples = std::min(samples.size, count_tuning::chunk) / pieces + 2 * count_tuning::cpu_batch;
   const std::size_t stride = private_counters::words_for(counts.size(), 2 * fair_pieces * piece_samples);

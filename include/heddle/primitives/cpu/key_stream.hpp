@@ -10,6 +10,7 @@
 #include <cuda/std/tuple>
 
 #include <heddle/detail/arithmetic.hpp>
+#include <heddle/detail/prefetch.hpp>
 #include <heddle/primitives/count_tuning.hpp>
 #include <heddle/primitives/samples.hpp>
 
@@ -21,10 +22,7 @@ using key_batch = std::array<std::uint32_t, count_tuning::cpu_batch>;
 template <class Iterator>
 void prefetch_ahead([[maybe_unused]] Iterator batch) {
   if constexpr (std::is_pointer_v<Iterator>) {
-    const std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(batch) + count_tuning::cpu_prefetch_bytes;
-    for (std::size_t offset = 0; offset < count_tuning::cpu_batch * sizeof(*batch); offset += 64) {
-      __builtin_prefetch(reinterpret_cast<const void*>(ahead + offset));  // NOLINT(performance-no-int-to-ptr)
-    }
+    prefetch(batch, count_tuning::cpu_prefetch_bytes, count_tuning::cpu_batch * sizeof(*batch));
   }
 }
 

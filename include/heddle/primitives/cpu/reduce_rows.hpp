@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <heddle/detail/prefetch.hpp>
 #include <heddle/primitives/cpu/executor.hpp>
 #include <heddle/primitives/reduction.hpp>
 #include <heddle/strided_matrix.hpp>
@@ -44,12 +45,8 @@ struct row_reducer {
   /// Short rows are read across one another, which the hardware's prefetcher does not follow.
   void prefetch_after(std::size_t row) const {
     const std::size_t bytes = lanes * matrix.row_stride * sizeof(Element);
-    if (bytes < least_prefetch_bytes || bytes > prefetch_bytes) return;
-    const std::uintptr_t ahead =
-        reinterpret_cast<std::uintptr_t>(matrix.data) + row * matrix.row_stride * sizeof(Element) + prefetch_bytes;
-    for (std::size_t offset = 0; offset < bytes; offset += 64) {
-      __builtin_prefetch(reinterpret_cast<const void*>(ahead + offset));  // NOLINT(performance-no-int-to-ptr)
-    }
+    if (bytes >= least_prefetch_bytes && bytes <= prefetch_bytes)
+      prefetch(matrix.data + row * matrix.row_stride, prefetch_bytes, bytes);
   }
 
   /// Each of `Rows` rows fills a vector, and they share what the transform looks up for its columns.
@@ -165,7 +162,7 @@ template <class Element, class Transform, class T, class Operator, class Output>
 void reduce_rows(const cpu_executor& exec, strided_matrix<Element> matrix, Transform transform,
                  reduction<T, Operator> reduce, Output output) {
   using namespace detail;
-  exec.context().require_reachable("the matrix", matrix.data, matrix.bytes("").size);
+  check_memory(exec.context(), {matrix.bytes("the matrix")}, {bytes_written(output, matrix.rows)});
   if (matrix.rows == 0) return;
   constexpr std::size_t elements_per_item = 4;  // they go through vectors
   const std::size_t parts = exec.threads_for(matrix.rows * (matrix.columns + 1) / elements_per_item);

@@ -30,6 +30,7 @@ void scatter_privatized(const cpu_executor& exec, const Samples& samples, Key ke
       totals[bin] = reduce.combine(totals[bin], T(term));
     });
   });
+  if (copies == 1) return;
   exec.for_each_range(bins.size(), [&](index_range share) {
     for (std::size_t copy = 1; copy < copies; ++copy) {
       const T* const totals = scratch.data() + (copy - 1) * stride;

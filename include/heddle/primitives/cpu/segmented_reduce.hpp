@@ -35,8 +35,8 @@ T reduce_items(Offset first, Offset last, const Transform& transform, const redu
 }
 
 /// Takes its functors by value, so that they stay in registers across the stores of `output`.
-template <class Offset, class Transform, class Reduction, class Output>
-void reduce_whole_segments(const Offset* offsets, std::int64_t first, std::int64_t last, Transform transform,
+template <class Offsets, class Transform, class Reduction, class Output>
+void reduce_whole_segments(Offsets offsets, std::int64_t first, std::int64_t last, Transform transform,
                            Reduction reduce, Output output) {
   for (std::int64_t segment = first; segment < last; ++segment) {
     output(segment, reduce_items(offsets[segment], offsets[segment + 1], transform, reduce));
@@ -45,11 +45,11 @@ void reduce_whole_segments(const Offset* offsets, std::int64_t first, std::int64
 
 }  // namespace detail
 
-template <class Offset, class Transform, class T, class Operator, class Output>
-void segmented_reduce(const cpu_executor& exec, const segment_list<Offset>& list, Transform transform,
+template <class Offset, class Offsets, class Transform, class T, class Operator, class Output>
+void segmented_reduce(const cpu_executor& exec, const segment_list<Offset, Offsets>& list, Transform transform,
                       reduction<T, Operator> reduce, Output output) {
   using namespace detail;
-  check_memory(exec.context(), list);
+  check_segments(exec.context(), list, output);
   // A share's first segment may have begun in earlier shares, so it is finished afterwards.
   struct loose_ends {
     std::int64_t first_segment;
@@ -84,12 +84,12 @@ void segmented_reduce(const cpu_executor& exec, const segment_list<Offset>& list
 }
 
 /// A CPU has no lanes to give a segment: its threads each take an equal number of whole segments.
-template <class Offset, class Transform, class T, class Operator, class Output>
-void segmented_reduce_by_lanes(const cpu_executor& exec, const segment_list<Offset>& list, unsigned lanes,
+template <class Offset, class Offsets, class Transform, class T, class Operator, class Output>
+void segmented_reduce_by_lanes(const cpu_executor& exec, const segment_list<Offset, Offsets>& list, unsigned lanes,
                                Transform transform, reduction<T, Operator> reduce, Output output) {
   using namespace detail;
   check_lanes(lanes);
-  check_memory(exec.context(), list);
+  check_segments(exec.context(), list, output);
   const std::size_t parts = exec.threads_for(path_length(list));
   exec.run_tasks(parts, [&](std::size_t part) {
     const index_range share = even_share(list.count, part, parts);

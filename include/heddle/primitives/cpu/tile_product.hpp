@@ -22,7 +22,7 @@ struct host_tiles {
   static constexpr std::size_t patch_columns = 64 / sizeof(T);
 
   T a[rows][depth];
-  T b[depth][columns];
+  T b[depth][columns + patch_columns];  // an odd number of cache lines, so that a patch's rows spread over L1
   T sums[rows][columns];
 
   /// Fills with zeros up to `padded_rows` x `padded_columns`.
@@ -84,8 +84,12 @@ void tile_product(const cpu_executor& exec, const A& a, const B& b, Output outpu
   if (!check_product(exec.context(), a, b)) return;
   constexpr std::size_t products_per_item = 16;
   const std::size_t threads = exec.threads_for(a.rows * b.columns * (a.columns / products_per_item + 1));
-  const std::size_t row_tiles = ceil_div(a.rows, tiles::rows);
-  const std::size_t all_tiles = row_tiles * ceil_div(b.columns, tiles::columns);
+  const std::size_t column_tiles = ceil_div(b.columns, tiles::columns);
+  // Shorter tiles where the threads would otherwise have too few, while they still repay packing B.
+  const std::size_t tile_rows =
+      std::clamp(round_up(ceil_div(a.rows * column_tiles, threads), tiles::patch_rows), tiles::rows / 4, tiles::rows);
+  const std::size_t row_tiles = ceil_div(a.rows, tile_rows);
+  const std::size_t all_tiles = row_tiles * column_tiles;
   const std::size_t shares = split == inner_split::none ? 1
                                                         : std::clamp<std::size_t>(a.columns / tiles::depth, 1,
                                                                                   ceil_div(exec.threads(), all_tiles));
@@ -101,7 +105,7 @@ void tile_product(const cpu_executor& exec, const A& a, const B& b, Output outpu
       const auto tile_of = [](std::size_t index, std::size_t side, std::size_t size) {
         return index_range{index * side, std::min(side, size - index * side)};
       };
-      const index_range rows = tile_of(task % row_tiles, tiles::rows, a.rows);
+      const index_range rows = tile_of(task % row_tiles, tile_rows, a.rows);
       const index_range columns = tile_of(task % all_tiles / row_tiles, tiles::columns, b.columns);
       const index_range inner = even_share(a.columns, task / all_tiles, shares);
       own.multiply(a, b, rows, columns, inner, task > tasks.first && rows.first > 0 && inner.size <= tiles::depth);

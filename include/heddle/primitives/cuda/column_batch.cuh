@@ -43,8 +43,9 @@ class column_batch<const T*, Items> {
  public:
   __device__ void load(const T* column, std::uint32_t first, std::uint32_t size) {
     skew_bits_ = 0;
-    if (reinterpret_cast<std::uintptr_t>(column) % sizeof(typename items_type::vector) == 0 && first + Items <= size) {
-      [[likely]] { items_.load(column + first); }
+    if (reinterpret_cast<std::uintptr_t>(column) % sizeof(typename items_type::vector) == 0 && first + Items <= size)
+        [[likely]] {
+      items_.load(column + first);
     } else if (per_word > 1 && first >= per_word && first + Items + per_word <= size) {
       load_covering_words(column + first);
     } else {

@@ -9,8 +9,7 @@
 #include <heddle/primitives/cuda/executor.cuh>
 #include <heddle/primitives/cuda/key_stream.cuh>
 
-namespace heddle {
-namespace detail {
+namespace heddle::detail {
 
 template <class Samples, class Key>
 __global__ void __launch_bounds__(count_tuning::stream_threads)
@@ -36,18 +35,4 @@ void count_by_atomics(const cuda_executor& exec, const Samples& samples, Key key
   });
 }
 
-}  // namespace detail
-
-template <class Samples, class Key>
-void count_by_global_atomics(const cuda_executor& exec, const Samples& samples, Key key, count_span counts,
-                             count_mode mode = {}) {
-  detail::count_by_atomics(exec, samples, key, counts, mode, false);
-}
-
-template <class Samples, class Key>
-void count_by_merged_atomics(const cuda_executor& exec, const Samples& samples, Key key, count_span counts,
-                             count_mode mode = {}) {
-  detail::count_by_atomics(exec, samples, key, counts, mode, true);
-}
-
-}  // namespace heddle
+}  // namespace heddle::detail

@@ -35,7 +35,7 @@ struct launch_shape {
   dim3 blocks;
   unsigned threads;
   std::size_t shared_bytes = 0;
-  bool cooperative = false;   ///< All blocks are resident at once, so the grid can synchronise.
+  bool cooperative = false;   ///< All blocks are resident at once, for a `grid_barrier`.
   bool starts_early = false;  ///< It may start before the stream's last kernel ends, which hides the launch.
 
   std::size_t warps() const { return std::size_t{blocks.x} * (threads / warp_size); }
@@ -64,13 +64,10 @@ class cuda_executor {
     const std::size_t wanted = warps <= one_block_warps ? warps : detail::ceil_div(warps, multiprocessors());
     block_warps = std::min({block_warps, wanted, shared_memory() / std::max<std::size_t>(shared_bytes_per_warp, 1)});
     launch_shape shape{{}, static_cast<unsigned>(block_warps * warp_size), block_warps * shared_bytes_per_warp, true};
-    allow_shared_memory(reinterpret_cast<const void*>(kernel), shape.shared_bytes);
-    int each = 0;
-    detail::check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, static_cast<int>(shape.threads),
-                                                                     shape.shared_bytes),
-                       "find a kernel's occupancy");
-    shape.blocks =
-        static_cast<unsigned>(std::min<std::size_t>(detail::ceil_div(warps, block_warps), multiprocessors() * each));
+    std::size_t blocks = detail::ceil_div(warps, block_warps);
+    if (blocks > multiprocessors())
+      blocks = std::min(blocks, resident_blocks(reinterpret_cast<const void*>(kernel), shape));
+    shape.blocks = static_cast<unsigned>(blocks);
     return shape;
   }
 
@@ -79,21 +76,21 @@ class cuda_executor {
     allow_shared_memory(reinterpret_cast<const void*>(kernel), shape.shared_bytes);
     cudaLaunchAttribute attributes[2]{};
     attributes[0].id = cudaLaunchAttributeCooperative;
-    attributes[0].val.cooperative = shape.cooperative ? 1 : 0;
+    attributes[0].val.cooperative = shape.cooperative && shape.blocks.x * shape.blocks.y * shape.blocks.z > 1 ? 1 : 0;
     attributes[1].id = cudaLaunchAttributeProgrammaticStreamSerialization;
     attributes[1].val.programmaticStreamSerializationAllowed = 1;
     const unsigned count = shape.starts_early && can_wait(reinterpret_cast<const void*>(kernel)) ? 2 : 1;
     const cudaLaunchConfig_t config{shape.blocks, dim3(shape.threads), shape.shared_bytes, stream(), attributes, count};
-    detail::check_cuda(cudaLaunchKernelEx(&config, kernel, arguments...), "launch a kernel");
+    check_cuda(cudaLaunchKernelEx(&config, kernel, arguments...), "launch a kernel");
   }
 
   /// Runs a CUB device algorithm, given as `algorithm(scratch, scratch_bytes)`, on scratch from the context.
   template <class Algorithm>
   void run_cub(Algorithm algorithm) const {
     std::size_t bytes = 0;
-    detail::check_cuda(algorithm(nullptr, bytes), "size the scratch of a CUB algorithm");
+    check_cuda(algorithm(nullptr, bytes), "size the scratch of a CUB algorithm");
     buffer<std::byte> scratch(context_, std::max<std::size_t>(bytes, 1));
-    detail::check_cuda(algorithm(scratch.data(), bytes), "run a CUB algorithm");
+    check_cuda(algorithm(scratch.data(), bytes), "run a CUB algorithm");
   }
 
  private:
@@ -106,10 +103,19 @@ class cuda_executor {
     return ctx.hardware().device;
   }
 
+  std::size_t resident_blocks(const void* kernel, const launch_shape& shape) const {
+    allow_shared_memory(kernel, shape.shared_bytes);
+    int each = 0;
+    check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, static_cast<int>(shape.threads),
+                                                             shape.shared_bytes),
+               "find a kernel's occupancy");
+    return std::size_t{multiprocessors()} * each;
+  }
+
   /// Code for an older GPU has no `wait_for_earlier_kernels`, whatever it runs on.
   static bool can_wait(const void* kernel) {
     cudaFuncAttributes attributes{};
-    detail::check_cuda(cudaFuncGetAttributes(&attributes, kernel), "read a kernel's attributes");
+    check_cuda(cudaFuncGetAttributes(&attributes, kernel), "read a kernel's attributes");
     return attributes.ptxVersion >= 90;
   }
 
@@ -121,10 +127,10 @@ class cuda_executor {
     // The device's maximum, not this launch's need: the attribute belongs to the kernel, which other threads launch
     // too.
     int most = 0;
-    detail::check_cuda(cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, device_of(context_)),
-                       "read the device's shared memory");
-    detail::check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most),
-                       "raise a kernel's shared memory");
+    check_cuda(cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, device_of(context_)),
+               "read the device's shared memory");
+    check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most),
+               "raise a kernel's shared memory");
   }
 
   heddle::context context_;

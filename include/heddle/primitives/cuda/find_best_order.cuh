@@ -73,7 +73,7 @@ __global__ void __launch_bounds__(order_search_warps* warp_size)
       method == best_by::reduction ? best_head_by_reduction(best, scratch) : best_head_by_atomics(best, least);
   if (blockIdx.x != 0) return;
   best = block_minimum(search.best_of_head(edges, head, threadIdx.x, blockDim.x));
-  if (threadIdx.x == 0) *result = best;
+  if (threadIdx.x == 0) best.store_in(*result);
 }
 
 }  // namespace detail

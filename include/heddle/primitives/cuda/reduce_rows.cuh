@@ -145,7 +145,7 @@ void reduce_rows(const cuda_executor& exec, strided_matrix<Element> matrix, Tran
                  reduction<T, Operator> reduce, Output output) {
   using namespace detail;
   using enum row_plan::step;
-  exec.context().require_reachable("the matrix", matrix.data, matrix.bytes("").size);
+  check_memory(exec.context(), {matrix.bytes("the matrix")}, {bytes_written(output, matrix.rows)});
   if (matrix.rows == 0) return;
   const row_plan plan = plan_rows(matrix, std::max(sizeof(Element), sizeof(T)), exec.multiprocessors(), true);
   const std::size_t splits = plan.splits > 1 ? plan.splits : 0;
@@ -157,6 +157,7 @@ void reduce_rows(const cuda_executor& exec, strided_matrix<Element> matrix, Tran
     case narrow: launch_rows<narrow>(exec, plan, input, transform, reduce, output, partial); break;
     case tall: launch_rows<tall>(exec, plan, input, transform, reduce, output, partial); break;
     case wide: launch_rows<wide>(exec, plan, input, transform, reduce, output, partial); break;
+    case brief: launch_rows<brief>(exec, plan, input, transform, reduce, output, partial); break;
     case flat: launch_rows<flat>(exec, plan, input, transform, reduce, output, partial); break;
   }
   if (splits != 0) reduce_splits<T>(exec, partial, reduce, output);

@@ -13,24 +13,25 @@
 #include <heddle/primitives/cuda/scatter_by_atomics.cuh>
 #include <heddle/primitives/cuda/shuffle.cuh>
 #include <heddle/primitives/cuda/tile_stream.cuh>
+#include <heddle/primitives/private_bins_grid.hpp>
 #include <heddle/primitives/scatter_common.hpp>
+#include <heddle/primitives/shared_layout.hpp>
 #include <heddle/primitives/sort_pairs.hpp>
 
 namespace heddle {
 namespace detail {
 
-inline constexpr unsigned shared_scatter_warps = 32;
 inline constexpr unsigned shared_scatter_threads = shared_scatter_warps * warp_size;
-inline constexpr int shared_scatter_items = 8;
-inline constexpr std::size_t shared_scatter_tile = warp_size * shared_scatter_items;
+inline constexpr int shared_scatter_items = shared_scatter_tile / warp_size;
 
-/// Strides the first `warps` of each block over the samples, 32 at a time, and calls `visit(bin, total)` in one lane
-/// for each distinct bin among those.
+/// Strides the first `warps` of each block along x over the samples, 32 at a time, and calls `visit(bin, total)` in
+/// one lane for each distinct bin of the slice among those. Bins count from the slice's first.
 template <class T, class Operator, class Key, class Value, class Visitor, class... Iterators>
 __device__ __forceinline__ void for_each_distinct_bin(const sample_columns<Iterators...>& samples, const Key& key,
-                                                      const Value& value, const Operator& combine, std::uint32_t bins,
+                                                      const Value& value, const Operator& combine, bin_slice slice,
                                                       unsigned warps, Visitor visit) {
   constexpr int items = shared_scatter_items;
+  const std::uint32_t bins = slice.size;
   const int key_bits = 32 - __clz(static_cast<int>(bins));  // of the key after the last bin, which dropped samples get
   const std::uint32_t stride = gridDim.x * warps * shared_scatter_tile;
   const unsigned warp = from_lane(threadIdx.x / warp_size, 0);
@@ -45,7 +46,7 @@ __device__ __forceinline__ void for_each_distinct_bin(const sample_columns<Itera
     tile.compute_keys(key, keys);
     tile.compute(value, terms);
 #pragma unroll
-    for (std::uint32_t& bin : keys) bin = min(bin, bins);
+    for (std::uint32_t& bin : keys) bin = min(bin - slice.first, bins);
     find_peers(keys, key_bits, peers);
 #pragma unroll
     for (int i = 0; i < items; ++i) {
@@ -56,20 +57,23 @@ __device__ __forceinline__ void for_each_distinct_bin(const sample_columns<Itera
   }
 }
 
-/// Each of a block's first `warps` has all the bins to itself, so no atomic decides the order. The other warps only
-/// help to clear and merge. `partial` has a row of bins per block.
+/// Each of a block's first `warps` has a copy of the bins to itself, so no atomic decides the order. The other warps
+/// only help to clear and merge. Each row of the grid takes `slice_size` of the bins, and has a copy of them for
+/// each of its blocks in `partial`.
 template <class Samples, class Key, class Value, class T, class Operator, class Start>
 __global__ void __launch_bounds__(shared_scatter_threads, 1)
     private_bins_kernel(const __grid_constant__ Samples samples, Key key, Value value, reduction<T, Operator> reduce,
-                        span<T> bins, Start start, unsigned warps, T* partial) {
-  const auto size = static_cast<std::uint32_t>(bins.size());
+                        span<T> bins, Start start, unsigned warps, std::uint32_t slice_size, T* partial) {
+  const std::uint32_t first_bin = blockIdx.y * slice_size;
+  const std::uint32_t size = min(slice_size, static_cast<std::uint32_t>(bins.size()) - first_bin);
+  partial += gridDim.x * first_bin;
   T* const all = dynamic_shared<T>();
   start_bins(bins, start);
   for (std::uint32_t i = threadIdx.x; i < warps * size; i += shared_scatter_threads) all[i] = reduce.identity;
   __syncthreads();
 
   T* const own = all + threadIdx.x / warp_size * size;
-  for_each_distinct_bin<T>(samples, key, value, reduce.combine, size, warps,
+  for_each_distinct_bin<T>(samples, key, value, reduce.combine, {first_bin, size}, warps,
                            [&](std::uint32_t bin, const T& total) { own[bin] = reduce.combine(own[bin], total); });
   __syncthreads();
 
@@ -91,7 +95,8 @@ __global__ void __launch_bounds__(shared_scatter_threads, 1)
     for (unsigned block = member; block < gridDim.x; block += lanes)
       total = reduce.combine(total, partial[block * size + bin]);
     total = combine_lanes_below(total, member, reduce.combine, lanes);
-    if (member == lanes - 1 && place / lanes < size) bins[bin] = reduce.combine(bins[bin], total);
+    if (member == lanes - 1 && place / lanes < size)
+      bins[first_bin + bin] = reduce.combine(bins[first_bin + bin], total);
   }
 }
 
@@ -111,8 +116,8 @@ __global__ void __launch_bounds__(shared_scatter_threads, 1)
   }
   grid_barrier().wait();
 
-  for_each_distinct_bin<T>(samples, key, value, reduce.combine, bins.size(), shared_scatter_warps,
-                           [&](std::uint32_t bin, const T& total) {
+  for_each_distinct_bin<T>(samples, key, value, reduce.combine, {0, static_cast<std::uint32_t>(bins.size())},
+                           shared_scatter_warps, [&](std::uint32_t bin, const T& total) {
                              const std::uint32_t slot = cache_slot(bin, slot_bits);
                              const std::uint32_t owner = atomicCAS(owners + slot, no_bin, bin);
                              if (owner == bin || owner == no_bin) {
@@ -136,20 +141,11 @@ void scatter_privatized(const cuda_executor& exec, const Samples& samples, Key k
   using namespace detail;
   check_scatter(exec.context(), samples, bins);
   if (bins.empty()) return;
-  if (bins.size_bytes() > exec.shared_memory()) {
-    throw unsupported_error("privatized holds at most ", exec.shared_memory() / sizeof(T), " bins of ", sizeof(T),
-                            " bytes, not ", bins.size());
-  }
-  // A few tiles do better in one block, without a barrier across the grid.
-  const std::size_t tiles = samples.size / shared_scatter_tile + 1;
-  const std::size_t most_warps = std::min<std::size_t>(exec.shared_memory() / bins.size_bytes(), shared_scatter_warps);
-  const auto blocks = static_cast<unsigned>(
-      std::min<std::size_t>(ceil_div(tiles, std::min<std::size_t>(most_warps, 12)), exec.multiprocessors()));
-  const auto warps = static_cast<unsigned>(std::min(ceil_div(tiles, blocks), most_warps));
-  buffer<T> partial(exec.context(), blocks * bins.size());
+  const private_bins_grid grid = plan_private_bins(exec.context().hardware(), samples.size, bins.size(), sizeof(T));
+  buffer<T> partial(exec.context(), grid.blocks * bins.size());
   exec.launch(private_bins_kernel<Samples, Key, Value, T, Operator, Start>,
-              {blocks, shared_scatter_threads, warps * bins.size_bytes(), true}, samples, key, value, reduce,
-              span<T>(bins), start, warps, partial.data());
+              {dim3(grid.blocks, grid.slices), shared_scatter_threads, grid.warps * grid.slice_size * sizeof(T), true},
+              samples, key, value, reduce, span<T>(bins), start, grid.warps, grid.slice_size, partial.data());
 }
 
 template <class Samples, class Key, class Value, class T, class Operator, class Start = keep_bins>

@@ -52,8 +52,8 @@ class warp_segments {
   /// `load(tile, values)` deals out to the lanes, in turn, the tile that starts at position `tile`, with the
   /// identity outside the stretch. `ends[s] - origin` is the position after the stretch's s-th segment. Calls
   /// `emit(s, result)` for each, and returns the result of the items after the last.
-  template <class Load, class Offset, class Emit>
-  __device__ T reduce(const stretch& work, const Offset* ends, Offset origin, Load load, Emit emit) {
+  template <class Load, class Offsets, class Offset, class Emit>
+  __device__ T reduce(const stretch& work, Offsets ends, Offset origin, Load load, Emit emit) {
     // Loading and using are apart, so that the items' loads start before the wait for this one.
     const auto load_end = [&](int segment) { return ends[min(segment, work.segments - 1)]; };
     const auto position = [&](int segment, Offset end) {

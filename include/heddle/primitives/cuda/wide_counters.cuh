@@ -36,7 +36,7 @@ class wide_counters {
         [&](auto* bins) { for_each_count([&](std::uint32_t bin, std::uint32_t count) { bins[bin] = count; }); });
   }
 
- private:
+ protected:
   template <class Visitor>
   __device__ void for_each_count(Visitor visit) const {
 #pragma unroll 4
@@ -45,6 +45,7 @@ class wide_counters {
     }
   }
 
+ private:
   std::uint32_t* words_;
   bin_slice slice_;
 };
