@@ -11,6 +11,8 @@ heddle_sources(heddle_benchmarks
   histogram/registration.cpp
   spmv/corpus.cpp
   spmv/spmv_cpu.cpp
+  sweep/cpu_peers.cpp
+  sweep/sweep.cpp
   tsp/solve.cpp)
 if(HEDDLE_HAS_CUDA)
   heddle_sources(heddle_benchmarks
@@ -20,9 +22,11 @@ if(HEDDLE_HAS_CUDA)
     spmv/cusparse.cpp
     spmv/segmented_gpu.cu
     spmv/spmv_gpu.cpp
+    sweep/gpu_peers.cu
     tsp/orders_gpu.cu
     tsp/textbook_held_karp.cu)
   target_link_libraries(heddle_benchmarks PRIVATE CUDA::cublas CUDA::cusparse)
 endif()
 target_include_directories(heddle_benchmarks PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(heddle_benchmarks PRIVATE heddle_datasets heddle_io benchmark::benchmark Boost::headers Eigen3::Eigen)
+target_link_libraries(heddle_benchmarks PRIVATE heddle_catalogue heddle_datasets heddle_io benchmark::benchmark Boost::headers Eigen3::Eigen)
+heddle_precompile(heddle_benchmarks fmt/format.h heddle/buffer.hpp heddle/compare.hpp)

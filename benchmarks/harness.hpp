@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include <heddle/buffer.hpp>
 #include <heddle/compare.hpp>
 
 namespace heddle::bench {
@@ -28,6 +29,22 @@ void add(const std::string& name, std::function<double()> measure);
 /// The median time of `run`, whose result `judge` must accept.
 double checked_time(const context& ctx, const std::function<void()>& run, const referee& judge,
                     stopwatch clock = stopwatch::device);
+
+/// Adds a benchmark for each of a workload's strategies, on the GPU if there is one. `set_up(ctx, race)` makes the
+/// arrays and returns `race(run, referee)`, where `run` takes a strategy.
+template <class Strategy, class SetUp>
+void add_comparison(const std::string& prefix, SetUp set_up) {
+  for (const auto& entry : strategies<Strategy>) {
+    add(prefix + std::string(entry.name), [=] {
+      const context ctx = cuda_available() ? context::cuda() : context::cpu();
+      return set_up(ctx, [&](auto run, const referee& judge) {
+        run(strategies<Strategy>.front().id);  // for a judge that goes by the first result
+        if (!judge.agrees()) throw error("wrong result");
+        return checked_time(ctx, [&] { run(entry.id); }, judge);
+      });
+    });
+  }
+}
 
 /// The time of the fastest of `peers` over that of `ours`.
 struct speedup {

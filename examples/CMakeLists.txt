@@ -1,8 +1,26 @@
-# Each example checks its own result, and runs as a test.
-foreach(source joint_histogram.cpp own_key.cu)
+# Each example checks its own result, and runs as a test. Further arguments are its launcher.
+function(heddle_example source)
   cmake_path(GET source STEM name)
   add_executable(${name})
   heddle_sources(${name} ${source})
   target_link_libraries(${name} PRIVATE heddle::heddle)
-  add_test(NAME "example ${name}" COMMAND ${name})
+  add_test(NAME "example ${name}" COMMAND ${ARGN} $<TARGET_FILE:${name}>)
+endfunction()
+
+foreach(source conjugate_gradients.cu delivery_routes.cpp joint_histogram.cpp own_key.cu pagerank.cpp register_images.cpp)
+  heddle_example(${source})
+endforeach()
+
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI QUIET COMPONENTS CXX)
+if(NOT MPI_FOUND)
+  message(STATUS "heddle: there is no MPI, so its examples are left out")
+  return()
+endif()
+foreach(source mpi_histogram.cpp mpi_tsp.cu)
+  cmake_path(GET source STEM name)
+  heddle_example(${source} ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 ${MPIEXEC_PREFLAGS})
+  target_link_libraries(${name} PRIVATE MPI::MPI_CXX)
+  # Open MPI keeps memory until it exits.
+  set_tests_properties("example ${name}" PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 endforeach()

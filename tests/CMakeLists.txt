@@ -10,6 +10,7 @@ heddle_sources(heddle_tests
   compare/compare_test.cpp
   core/buffer_test.cpp
   core/context_test.cpp
+  core/conventions_test.cpp
   dense/matmul_test.cpp
   dense/matvec_test.cpp
   histogram/arguments_test.cpp
@@ -31,6 +32,7 @@ heddle_sources(heddle_tests
   primitives/reduce_rows_test.cu
   primitives/scatter_reduce_test.cu
   primitives/segmented_reduce_test.cu
+  primitives/sort_pairs_test.cpp
   spmv/plan_test.cpp
   spmv/product_test.cpp
   spmv/structure_test.cpp
@@ -39,7 +41,9 @@ heddle_sources(heddle_tests
   tsp/batch_test.cpp
   tsp/solve_test.cpp)
 target_include_directories(heddle_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(heddle_tests PRIVATE heddle_cli Catch2::Catch2WithMain)
+target_link_libraries(heddle_tests PRIVATE heddle_catalogue heddle_cli Catch2::Catch2WithMain)
+heddle_precompile(heddle_tests filesystem random catch2/catch_template_test_macros.hpp catch2/matchers/catch_matchers_string.hpp
+                  nlohmann/json.hpp heddle/buffer.hpp heddle/compare.hpp)
 
 list(APPEND CMAKE_MODULE_PATH ${Catch2_DIR} ${source_dir}/extras)
 include(Catch)

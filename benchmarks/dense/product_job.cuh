@@ -1,11 +1,9 @@
-// Dense operands that are drawn on the GPU, their judge, and cuBLAS as the peer.
+// Dense operands that are drawn on the GPU, and their judge.
 #pragma once
 
 #include <cstdint>
 #include <functional>
 #include <type_traits>
-
-#include <cublas_v2.h>
 
 #include <heddle/dense.hpp>
 #include <heddle/primitives/for_each.hpp>
@@ -43,13 +41,6 @@ struct check_element {
     if (static_cast<T>(total) != c(row, column)) *mismatches = 1;
   }
 };
-
-inline cublasHandle_t blas_handle() {
-  static cublasHandle_t handle = nullptr;
-  if (handle == nullptr && cublasCreate(&handle) != CUBLAS_STATUS_SUCCESS)
-    throw unsupported_error("cuBLAS did not start");
-  return handle;
-}
 
 /// (m x k)(k x n). B and C are row-major.
 template <class T>

@@ -1,5 +1,4 @@
 // Dense products on the CPU, beside Eigen. Its mat-vec has no threads, so each thread gives it a share of the rows.
-#define EIGEN_DONT_PARALLELIZE
 #include <set>
 
 #include <Eigen/Core>
@@ -34,6 +33,7 @@ struct host_job {
   template <class Multiply>
   double time_eigen(Multiply multiply) {
     const Eigen::Map<Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Order>> whole(a.data, a.rows, a.columns);
+    Eigen::setNbThreads(1);
     return time([&] {
 #pragma omp parallel for num_threads(ctx.hardware().processors)
       for (int part = 0; part < ctx.hardware().processors; ++part) {

@@ -4,39 +4,11 @@
 
 #include <heddle/primitives/reduce_rows.hpp>
 
+#include "dense/cublas_peer.hpp"
 #include "dense/product_job.cuh"
 
 namespace heddle::bench {
 namespace {
-
-template <class T>
-void gemv(product_job<T>& job) {
-  const T one = 1;
-  const T zero = 0;
-  const bool by_row = job.a.column_stride == 1 && job.a.row_stride == job.a.columns;
-  const auto stored_rows = static_cast<int>(by_row ? job.a.columns : job.a.rows);
-  const auto stored_columns = static_cast<int>(by_row ? job.a.rows : job.a.columns);
-  const auto call = [&](auto routine) {
-    routine(blas_handle(), by_row ? CUBLAS_OP_T : CUBLAS_OP_N, stored_rows, stored_columns, &one, job.a.data,
-            stored_rows, job.b.data, 1, &zero, job.c.data, 1);
-  };
-  if constexpr (std::is_same_v<T, float>) call(cublasSgemv);
-  if constexpr (std::is_same_v<T, double>) call(cublasDgemv);
-}
-
-template <class T>
-void gemm(product_job<T>& job) {
-  const T one = 1;
-  const T zero = 0;
-  const auto m = static_cast<int>(job.a.rows);
-  const auto k = static_cast<int>(job.a.columns);
-  const auto n = static_cast<int>(job.b.columns);
-  const auto call = [&](auto routine) {
-    routine(blas_handle(), CUBLAS_OP_N, CUBLAS_OP_N, n, m, k, &one, job.b.data, n, job.a.data, k, &zero, job.c.data, n);
-  };
-  if constexpr (std::is_same_v<T, float>) call(cublasSgemm);
-  if constexpr (std::is_same_v<T, double>) call(cublasDgemm);
-}
 
 struct own_term {
   const float* x;
@@ -62,7 +34,8 @@ entry add_matvec(std::size_t rows, std::size_t columns, bool by_row, field entra
                             std::to_string(columns) + (by_row ? "/row-major/" : "/column-major/");
   const auto job = [=]() -> auto& { return fixture<product_job<T>>(input, rows, columns, 1, by_row); };
   add(input + "read_once", [=] { return job().time_reading(); });
-  if (!std::is_integral_v<T>) add(input + "cublas", [=] { return job().time([&] { gemv(job()); }); });
+  if (!std::is_integral_v<T>)
+    add(input + "cublas", [=] { return job().time([&] { cublas_gemv<T>(job().a, job().b.data, job().c.data); }); });
   for (const auto& strategy : strategies<matvec_strategy>) {
     const bool is_wanted = entrants == field::everyone || strategy.id == matvec_strategy::automatic ||
                            (strategy.id == matvec_strategy::tiled && std::min(rows, columns) > 64);
@@ -93,7 +66,8 @@ entry add_matmul(std::size_t m, std::size_t k, std::size_t n, field entrants = f
     return own.time([&] { matmul(own.ctx, own.a, own.b, own.c, {.strategy = strategy}); }, clock);
   };
   add(input + "read_once", [=] { return job().time_reading(); });
-  if (!std::is_integral_v<T>) add(input + "cublas", [=] { return job().time([&] { gemm(job()); }); });
+  if (!std::is_integral_v<T>)
+    add(input + "cublas", [=] { return job().time([&] { cublas_gemm<T>(job().a, job().b, job().c.data); }); });
   for (const auto& strategy : strategies<matmul_strategy>) {
     const bool is_hopeless =
         m * n < 1000 && (strategy.id == matmul_strategy::element_per_thread || strategy.id == matmul_strategy::tiled);

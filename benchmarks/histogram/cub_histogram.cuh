@@ -12,18 +12,25 @@
 
 namespace heddle::bench {
 
-/// A call of `cub::DeviceHistogram` in which the key is the bin, with its scratch allocated.
-template <class Keys>
-std::function<void()> cub_histogram(const context& ctx, Keys keys, std::size_t size, span<std::uint32_t> counts) {
-  const auto bins = static_cast<int>(counts.size());
+/// A call of a CUB device algorithm, given as `algorithm(scratch, scratch_bytes)`, with its scratch allocated.
+template <class Algorithm>
+std::function<void()> with_cub_scratch(const context& ctx, Algorithm algorithm) {
   const auto run = [=](void* scratch, std::size_t bytes) {
-    heddle::detail::check_cuda(cub::DeviceHistogram::HistogramEven(scratch, bytes, keys, counts.data(), bins + 1, 0,
-                                                                   bins, static_cast<int>(size)),
-                               "run DeviceHistogram");
+    check_cuda(algorithm(scratch, bytes), "run a CUB algorithm");
     return bytes;
   };
   const auto scratch = std::make_shared<buffer<std::byte>>(ctx, run(nullptr, 0));
   return [=] { run(scratch->data(), scratch->size()); };
+}
+
+/// `cub::DeviceHistogram`, where the key is the bin.
+template <class Level = int, class Keys>
+std::function<void()> cub_histogram(const context& ctx, Keys keys, std::size_t size, span<std::uint32_t> counts) {
+  const auto bins = static_cast<int>(counts.size());
+  return with_cub_scratch(ctx, [=](void* scratch, std::size_t& bytes) {
+    return cub::DeviceHistogram::HistogramEven(scratch, bytes, keys, counts.data(), bins + 1, Level{0},
+                                               static_cast<Level>(bins), static_cast<int>(size));
+  });
 }
 
 }  // namespace heddle::bench

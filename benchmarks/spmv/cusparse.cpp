@@ -1,54 +1,20 @@
 #include "spmv/cusparse.hpp"
 
 #include <algorithm>
-#include <memory>
 
-#include <cusparse.h>
+#include "spmv/cusparse_peer.hpp"
 
 namespace heddle::bench {
 namespace {
-
-void check(cusparseStatus_t status) {
-  if (status != CUSPARSE_STATUS_SUCCESS) throw error("cuSPARSE: ", cusparseGetErrorString(status));
-}
-
-cusparseHandle_t handle() {
-  static cusparseHandle_t shared = nullptr;
-  if (shared == nullptr) check(cusparseCreate(&shared));
-  return shared;
-}
-
-template <class T>
-constexpr cudaDataType data_type = sizeof(T) == sizeof(float) ? CUDA_R_32F : CUDA_R_64F;
 
 /// `describe` fills in a matrix descriptor.
 template <class T, class Describe>
 double time_algorithm(spmv_job<T>& job, Describe describe, cusparseSpMVAlg_t algorithm, bool preprocess = false,
                       bool transpose = false) {
   auto& vectors = job.vectors(transpose);
-  cusparseSpMatDescr_t matrix = nullptr;
-  cusparseDnVecDescr_t x = nullptr;
-  cusparseDnVecDescr_t y = nullptr;
-  check(describe(&matrix));
-  check(cusparseCreateDnVec(&x, vectors.x.size(), vectors.x.data(), data_type<T>));
-  check(cusparseCreateDnVec(&y, vectors.y.size(), vectors.y.data(), data_type<T>));
-  const std::shared_ptr<void> clean_up(nullptr, [=](void*) {
-    cusparseDestroySpMat(matrix);
-    cusparseDestroyDnVec(x);
-    cusparseDestroyDnVec(y);
-  });
-
-  const T one = 1;
-  const T zero = 0;
-  const auto call = [&](auto function, auto last) {
-    const auto operation = transpose ? CUSPARSE_OPERATION_TRANSPOSE : CUSPARSE_OPERATION_NON_TRANSPOSE;
-    check(function(handle(), operation, &one, matrix, x, &zero, y, data_type<T>, algorithm, last));
-  };
-  std::size_t bytes = 0;
-  call(cusparseSpMV_bufferSize, &bytes);
-  buffer<std::byte> scratch(job.ctx, bytes + 1);
-  if (preprocess) call(cusparseSpMV_preprocess, scratch.data());
-  return job.time([&](auto&, auto&) { call(cusparseSpMV, scratch.data()); }, transpose);
+  const auto run =
+      cusparse_spmv<T>(job.ctx, describe, as_span(vectors.x), as_span(vectors.y), {algorithm, preprocess, transpose});
+  return job.time([&](auto&, auto&) { run(); }, transpose);
 }
 
 template <class T>
@@ -91,11 +57,7 @@ double time_sliced_ell(spmv_job<T>& job) {
 template <class T>
 double time_cusparse(spmv_job<T>& job, cusparse_product product) {
   csr_matrix<T>& stored = job.matrix;
-  const auto csr = [&](cusparseSpMatDescr_t* matrix) {
-    return cusparseCreateCsr(matrix, stored.rows, stored.columns, stored.values.size(), stored.row_offsets.data(),
-                             stored.column_indices.data(), stored.values.data(), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
-                             CUSPARSE_INDEX_BASE_ZERO, data_type<T>);
-  };
+  const auto csr = describe_csr(stored.view());
   const auto coo = [&](cusparseSpMatDescr_t* matrix) {
     return cusparseCreateCoo(matrix, stored.rows, stored.columns, stored.values.size(),
                              const_cast<std::int32_t*>(job.coordinates().row_indices.data()),

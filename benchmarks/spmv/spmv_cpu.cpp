@@ -18,6 +18,7 @@ double time_eigen(spmv_job<T>& job, bool transpose) {
   const Eigen::Map<const Eigen::SparseMatrix<T, Eigen::RowMajor>> matrix(
       stored.rows, stored.columns, stored.values.size(), stored.row_offsets.data(), stored.column_indices.data(),
       stored.values.data());
+  Eigen::setNbThreads(job.ctx.hardware().processors);
   return job.time(
       [&](auto& x, auto& y) {
         if (transpose) {

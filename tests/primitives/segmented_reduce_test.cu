@@ -25,6 +25,10 @@ void check_order_is_kept(const context& ctx, const std::vector<std::size_t>& len
   CHECK(first_difference(results.to_vector(), expected) == -1);
 }
 
+struct square {
+  HEDDLE_HOST_DEVICE std::int64_t operator()(std::int64_t i) const { return i * i; }
+};
+
 struct keep_shorter {
   int* distances;
 
@@ -52,6 +56,21 @@ TEMPLATE_TEST_CASE("a segmented reduce keeps its operands in order", "[primitive
   check_order_is_kept<std::uint16_t>(ctx, {0, many, 0});
   check_order_is_kept<std::uint16_t>(ctx, std::vector<std::size_t>(many));
   check_order_is_kept<std::uint16_t>(ctx, {});
+}
+
+TEMPLATE_TEST_CASE("offsets may be computed", "[primitives]", on_cpu, on_cuda) {
+  const context ctx = TestType::make();
+  constexpr std::int64_t count = 300;
+  std::vector<std::int64_t> expected(count);
+  for (std::int64_t s = 0; s < count; ++s) {
+    for (std::int64_t i = s * s; i < (s + 1) * (s + 1); ++i) expected[s] += i * i;
+  }
+  auto sums = poisoned<std::int64_t>(ctx, count);
+  with_executor(ctx, [&](const auto& exec) {
+    segmented_reduce(exec, segments(count, count * count, square()), square(), sum_of<std::int64_t>(),
+                     store_to{sums.data()});
+  });
+  CHECK(sums.to_vector() == expected);
 }
 
 TEST_CASE("a segmented reduce is free of races - on_cuda", "[primitives][racecheck]") {

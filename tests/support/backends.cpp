@@ -16,36 +16,45 @@ void require_gpu() {
   SKIP("there is no GPU");
 }
 
-void with_graph([[maybe_unused]] const std::function<void(const context&)>& work,
-                [[maybe_unused]] const std::function<void(const std::function<void()>&)>& use) {
-  require_gpu();
 #if HEDDLE_HAS_CUDA
-  using detail::check_cuda;
-  cudaStream_t stream = nullptr;
-  cudaGraph_t graph = nullptr;
-  cudaGraphExec_t instance = nullptr;
-  check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
-  const context ctx = context::cuda(stream);
+namespace {
 
-  check_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), "begin a capture");
+std::shared_ptr<CUstream_st> make_stream() {
+  require_gpu();
+  cudaStream_t stream = nullptr;
+  check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+  return {stream, cudaStreamDestroy};
+}
+
+}  // namespace
+
+own_stream::own_stream() : stream_(make_stream()), ctx(context::cuda(stream_.get())) {}
+
+std::function<void()> own_stream::capture(const std::function<void()>& work) const {
+  cudaGraph_t graph = nullptr;
+  check_cuda(cudaStreamBeginCapture(ctx.stream(), cudaStreamCaptureModeGlobal), "begin a capture");
   try {
-    work(ctx);
+    work();
   } catch (...) {
-    cudaStreamEndCapture(stream, &graph);  // or every later test would fail too
+    cudaStreamEndCapture(ctx.stream(), &graph);  // or every later test would fail too
     throw;
   }
-  check_cuda(cudaStreamEndCapture(stream, &graph), "end the capture");
+  check_cuda(cudaStreamEndCapture(ctx.stream(), &graph), "end the capture");
+  cudaGraphExec_t instance = nullptr;
   check_cuda(cudaGraphInstantiate(&instance, graph), "instantiate the graph");
-  use([&] {
-    check_cuda(cudaDeviceSynchronize(), "finish the test's own work");
-    check_cuda(cudaGraphLaunch(instance, stream), "launch the graph");
-    ctx.synchronize();
-  });
-
-  cudaGraphExecDestroy(instance);
   cudaGraphDestroy(graph);
-  cudaStreamDestroy(stream);
-#endif
+  return [this, owned = std::shared_ptr<CUgraphExec_st>(instance, cudaGraphExecDestroy)] {
+    check_cuda(cudaDeviceSynchronize(), "finish the test's own work");
+    check_cuda(cudaGraphLaunch(owned.get(), ctx.stream()), "launch the graph");
+    ctx.synchronize();
+  };
 }
+#else
+own_stream::own_stream() : ctx(on_cuda::make()) {}
+
+std::function<void()> own_stream::capture(const std::function<void()>&) const {
+  throw unsupported_error("this build has no CUDA");
+}
+#endif
 
 }  // namespace heddle::test

@@ -14,6 +14,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include <heddle/buffer.hpp>
+#include <heddle/compare.hpp>
 #include <heddle/context.hpp>
 
 /// Checks the type of what `expression` throws, and that its message contains `text`.
@@ -65,9 +66,36 @@ class metered_memory final : public memory_resource {
   std::shared_ptr<memory_resource> source_;
 };
 
-/// Captures what `work` enqueues as a CUDA graph, and calls `use` with a function that replays it and waits.
-void with_graph(const std::function<void(const context&)>& work,
-                const std::function<void(const std::function<void()>& replay)>& use);
+/// A CUDA context on a stream that does not wait for the null stream.
+class own_stream {
+  std::shared_ptr<CUstream_st> stream_;
+
+ public:
+  own_stream();
+
+  /// Captures what `work` enqueues as a CUDA graph, and returns a function that replays it and waits.
+  std::function<void()> capture(const std::function<void()>& work) const;
+
+  const context ctx;
+};
+
+/// Captures `work` on a stream of its own, and calls `use` with the replay.
+inline void with_graph(const std::function<void(const context&)>& work,
+                       const std::function<void(const std::function<void()>& replay)>& use) {
+  const own_stream stream;
+  use(stream.capture([&] { work(stream.ctx); }));
+}
+
+/// Runs each of a workload's strategies, and has `judge` check its result. `run` takes the strategy.
+template <class Strategy, class Run>
+void check_strategies(Run run, const referee& judge) {
+  for (const contender& strategy : contenders_for<Strategy>(run)) {
+    CAPTURE(strategy.name);
+    judge.spoil();
+    strategy.run();
+    CHECK(judge.agrees());
+  }
+}
 
 /// A buffer full of a pattern that no correct result is, so that an element left unwritten shows.
 template <class T>

@@ -1,0 +1,5 @@
+add_library(first_hits STATIC)
+heddle_sources(first_hits first_hits.cu)
+target_link_libraries(first_hits PUBLIC heddle::heddle)
+heddle_join(heddle_tests first_hits first_hits_test.cpp)
+heddle_join(heddle_benchmarks first_hits first_hits_benchmark.cpp)
