@@ -1,5 +1,6 @@
 #include "cli/command.hpp"
 
+#include <cmath>
 #include <filesystem>
 #include <utility>
 
@@ -9,7 +10,8 @@ namespace heddle::cli {
 namespace {
 
 std::string to_text(const json& value) {
-  if (value.is_number_float()) return fmt::format("{}", value.get<double>());  // JSON has no NaN or infinity
+  // JSON has no NaN or infinity.
+  if (value.is_number_float()) return std::isnan(value.get<double>()) ? "nan" : fmt::format("{}", value.get<double>());
   return value.is_string() ? value.get<std::string>() : value.dump();
 }
 
@@ -34,6 +36,12 @@ staged_array::staged_array(const context& ctx, any_span host)
   if (ctx.backend() == backend::cpu) return;
   copy_.copy_from({static_cast<const std::byte*>(host.data()), host.size_bytes()});
   view_ = {copy_.data(), host.size(), host.type()};
+}
+
+void require_room(const context& ctx, double bytes, const std::string& what) {
+  if (const std::size_t free = ctx.available_memory(); bytes > static_cast<double>(free)) {
+    throw out_of_memory(fmt::format("{} needs {:.0f} bytes, but {} are free", what, bytes, free));
+  }
 }
 
 report::report(const common_options& options, const context& ctx) : as_json_(options.json) {

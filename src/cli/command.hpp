@@ -63,10 +63,33 @@ class staged_array {
 
   any_span view() const { return view_; }
 
+  template <class T>
+  span<const T> as() const {
+    return view_.as<T>();
+  }
+
  private:
   buffer<std::byte> copy_;
   any_span view_;
 };
+
+/// A result where the host can read it: in place on the CPU, unless a comparison is going to overwrite it.
+template <class T>
+class fetched_array {
+ public:
+  fetched_array(const common_options& options, const context& ctx, const buffer<T>& result) : source_(result) {
+    if (options.compare || ctx.backend() != backend::cpu) copy_ = result.to_vector();
+  }
+
+  span<const T> view() const { return copy_ ? as_span(*copy_) : as_span(source_); }
+
+ private:
+  const buffer<T>& source_;
+  std::optional<std::vector<T>> copy_;
+};
+
+/// Linux would grant the memory, and kill the process for using it. `what` names the result and its shape.
+void require_room(const context& ctx, double bytes, const std::string& what);
 
 /// A subcommand's result, printed as labelled lines or as one JSON object.
 class report {

@@ -45,7 +45,7 @@ struct counting {
     histogram(ctx, samples.first(count), bins, options);
   }
 
-  referee judge(buffer<bin>& bins, const std::vector<bin>& result) const { return same_as(ctx, bins, result); }
+  referee judge(buffer<bin>& bins, span<const bin> result) const { return same_as(ctx, bins, result); }
   strategy automatic(std::size_t bins) const { return choose_count_strategy(ctx.hardware(), samples.size(), bins); }
 };
 
@@ -63,7 +63,7 @@ struct weighting {
   }
 
   /// Two orders of summation differ by at most a rounding for each term, of the sum of the terms' magnitudes.
-  referee judge(buffer<bin>& bins, const std::vector<bin>& result) const {
+  referee judge(buffer<bin>& bins, span<const bin> result) const {
     std::vector<double> magnitudes = io::to_doubles(host_weights);
     for (double& weight : magnitudes) weight = std::abs(weight);
     buffer<std::uint64_t> counts(ctx, bins.size());
@@ -88,14 +88,17 @@ void run_job(const Job& job, typename Job::strategy chosen, const histogram_inpu
              const console& streams) {
   const context& ctx = job.ctx;
   const std::size_t samples = job.samples.size();
+  require_room(ctx, static_cast<double>(input.total_bins * sizeof(typename Job::bin)),
+               "a histogram of " + io::to_string(input.bins) + " bins");
   buffer<typename Job::bin> bins(ctx, input.total_bins);
-  buffer<std::uint64_t> dropped(ctx, 1);
-  job.fill(samples, bins, {.strategy = chosen, .dropped = dropped.data()});
-  const auto result = bins.to_vector();
+  buffer<std::uint64_t> dropped_counter(ctx, 1);
+  job.fill(samples, bins, {.strategy = chosen, .dropped = dropped_counter.data()});
+  const fetched_array result(common, ctx, bins);
+  const std::uint64_t dropped = dropped_counter.read(0);
 
   report summary(common, ctx);
   summary.add("samples", samples);
-  summary.add("dropped", dropped.read(0));
+  summary.add("dropped", dropped);
   summary.add("bins", input.bins);
   summary.add("range", input.ranges);
   if (input.bins.size() == 2) {
@@ -107,12 +110,12 @@ void run_job(const Job& job, typename Job::strategy chosen, const histogram_inpu
     const auto all = piloted_contenders<typename Job::strategy>(
         ctx, samples, std::max<std::size_t>(bins.size(), 1 << 22),
         [&](auto strategy, std::size_t count) { job.fill(count, bins, {.strategy = strategy}); });
-    summary.add_comparison(compare(ctx, all, job.judge(bins, result)), name(job.automatic(bins.size())));
+    summary.add_comparison(compare(ctx, all, job.judge(bins, result.view())), name(job.automatic(bins.size())));
   }
-  if (!common.output.empty() && summary.is_sound()) io::write_array(common.output, {result, input.bins});
+  if (!common.output.empty() && summary.is_sound()) io::write_array(common.output, {result.view(), input.bins});
   summary.print(streams.out);
-  if (const std::uint64_t lost = dropped.read(0); lost != 0) {
-    streams.err << "heddle: dropped " << lost << " of " << samples << " samples, which are NaN or out of range\n";
+  if (dropped != 0) {
+    streams.err << "heddle: dropped " << dropped << " of " << samples << " samples, which are NaN or out of range\n";
   }
 }
 

@@ -77,11 +77,21 @@ void check_matches(const io::path& file, const io::array& data, const io::path& 
     std::erase(extents, 1);
     return extents;
   };
-  if (data.type.kind == number_kind::complex) throw io::file_error(file, "it holds complex numbers, not real ones");
+  io::require_real(file, data);
   if (squeezed(data.shape) != squeezed(first.shape)) {
     throw io::file_error(file, "its shape is ", io::to_string(data.shape), " but that of ", first_file.string(), " is ",
                          io::to_string(first.shape));
   }
+}
+
+/// Counting does not care about the order of the samples, as long as all the arrays have the same one.
+void put_in_one_order(histogram_input& input) {
+  if (std::ranges::all_of(input.samples, &io::array::is_column_major) &&
+      (!input.weights || input.weights->is_column_major)) {
+    return;
+  }
+  for (io::array& samples : input.samples) io::make_row_major(samples);
+  if (input.weights) io::make_row_major(*input.weights);
 }
 
 }  // namespace
@@ -108,7 +118,7 @@ histogram_input read_input(const histogram_arguments& arguments) {
   const bool weights_are_a_column =
       !arguments.columns.empty() && !arguments.weights.empty() && !io::has_array_extension(arguments.weights);
   if (arguments.columns.empty()) {
-    for (const std::string& file : arguments.files) input.samples.push_back(io::read_array(file));
+    for (const std::string& file : arguments.files) input.samples.push_back(io::read_array_as_stored(file));
   } else {
     std::vector<std::string> names = arguments.columns;
     if (weights_are_a_column) names.push_back(arguments.weights);
@@ -119,7 +129,7 @@ histogram_input read_input(const histogram_arguments& arguments) {
     input.weights = std::move(input.samples.back());
     input.samples.pop_back();
   } else if (!arguments.weights.empty()) {
-    input.weights = io::read_array(arguments.weights);
+    input.weights = io::read_array_as_stored(arguments.weights);
     check_matches(arguments.weights, *input.weights, first_file, input.samples.front());
   }
 
@@ -131,6 +141,7 @@ histogram_input read_input(const histogram_arguments& arguments) {
   if (input.total_bins > max_bins) {
     throw error(io::to_string(input.bins), " bins are more than the limit of ", max_bins, "; give fewer with --bins");
   }
+  put_in_one_order(input);
   return input;
 }
 

@@ -13,10 +13,11 @@
 namespace heddle::cli {
 namespace {
 
-/// A file's array, as a row-major matrix.
+/// A file's array, as a matrix.
 struct operand {
-  operand(const std::string& file, bool vector_is_row) : data(io::read_array(file)), is_vector(data.shape.size() == 1) {
-    if (data.type.kind == number_kind::complex) throw io::file_error(file, "it holds complex numbers, not real ones");
+  operand(const std::string& file, bool vector_is_row)
+      : data(io::read_array_as_stored(file)), is_vector(data.shape.size() == 1) {
+    io::require_real(file, data);
     if (data.shape.empty() || data.shape.size() > 2) {
       throw io::file_error(file, "its shape is ", io::to_string(data.shape), ", which is no matrix or vector");
     }
@@ -24,7 +25,11 @@ struct operand {
     columns = is_vector && !vector_is_row ? 1 : data.shape.back();
   }
 
-  any_matrix over(any_span elements) const { return {elements.data(), elements.type(), {rows, columns, columns, 1}}; }
+  any_matrix over(any_span elements) const {
+    return {elements.data(),
+            elements.type(),
+            {rows, columns, data.is_column_major ? 1 : columns, data.is_column_major ? rows : 1}};
+  }
 
   io::array data;
   bool is_vector;
@@ -36,9 +41,10 @@ struct operand {
 std::vector<long double> row_bounds(const operand& a, const operand& b) {
   const auto for_each_magnitude = [](const operand& matrix, auto use) {
     visit(matrix.data.type, [&]<class T>(T) {
-      const span<const T> values = matrix.data.elements().as<T>();
-      for (std::size_t i = 0; i < values.size(); ++i)
-        use(i / matrix.columns, i % matrix.columns, std::abs(static_cast<long double>(values[i])));
+      const auto values = matrix.over(matrix.data.elements()).as<T>();
+      for (std::size_t i = 0; i < matrix.rows; ++i) {
+        for (std::size_t j = 0; j < matrix.columns; ++j) use(i, j, std::abs(static_cast<long double>(values(i, j))));
+      }
     });
   };
   std::vector<long double> largest(b.rows);
@@ -49,8 +55,31 @@ std::vector<long double> row_bounds(const operand& a, const operand& b) {
   return bounds;
 }
 
+/// At least the largest magnitude among integers, and about twice that at most. Unlike a maximum, it vectorises.
+double magnitude_bound(any_span integers) {
+  return visit(integers.type(), [&]<class T>(T) {
+    T bits = 0;
+    if constexpr (std::is_integral_v<T>) {
+      for (const T value : integers.as<T>())
+        bits |= std::is_signed_v<T> ? value ^ (value >> (8 * sizeof(T) - 1)) : value;
+    }
+    return static_cast<double>(bits) + 1;
+  });
+}
+
+void refuse_overflow(const operand& a, const operand& b) {
+  const double rough_bound = magnitude_bound(a.data.elements()) * magnitude_bound(b.data.elements());
+  if (rough_bound * static_cast<double>(a.columns) < 0x1p62) return;
+  const std::vector<long double> bounds = row_bounds(a, b);
+  const auto row = std::ranges::find_if(bounds, [](long double bound) { return bound >= 0x1p63L; });
+  if (row == bounds.end()) return;
+  throw error(fmt::format(
+      "row {} of the product may reach {:.3g}, which int64 does not hold; give --wrap for the result modulo 2^64",
+      row - bounds.begin() + 1, static_cast<double>(*row)));
+}
+
 template <class T>
-referee judge_of(const context& ctx, buffer<T>& c, const std::vector<T>& result, const operand& a, const operand& b) {
+referee judge_of(const context& ctx, buffer<T>& c, span<const T> result, const operand& a, const operand& b) {
   if constexpr (std::is_integral_v<T>) {
     return same_as(ctx, c, result);
   } else {
@@ -68,26 +97,28 @@ template <class T>
 void multiply(const common_options& common, const operand& a, const operand& b, std::ostream& out) {
   const double products = static_cast<double>(a.rows) * static_cast<double>(a.columns) * static_cast<double>(b.columns);
   const context ctx = common.make_context(products > 1e10);
-  if (static_cast<double>(a.rows) * static_cast<double>(b.columns) * sizeof(T) >
-      static_cast<double>(ctx.available_memory())) {
-    throw out_of_memory("the product is ", a.rows, " x ", b.columns, ", which does not fit in the ",
-                        ctx.available_memory(), " bytes that are free");
-  }
+  require_room(ctx, static_cast<double>(a.rows) * static_cast<double>(b.columns) * sizeof(T),
+               "a product of " + io::to_string({a.rows, b.columns}));
   const staged_array left(ctx, a.data.elements());
   const staged_array right(ctx, b.data.elements());
   buffer<T> c(ctx, a.rows * b.columns);
   report summary(common, ctx);
-  std::vector<T> result;
 
   // `product` takes a strategy and the number of A's first rows to use.
   const auto run = [&]<class Strategy>(Strategy chosen, auto product, auto automatic) {
     product(chosen, a.rows);
-    result = c.to_vector();
-    if (!common.compare) return;
-    const auto pilot_rows = static_cast<std::size_t>(1e9 * static_cast<double>(a.rows) / std::max(products, 1.0)) + 1;
-    summary.add_comparison(
-        compare(ctx, piloted_contenders<Strategy>(ctx, a.rows, pilot_rows, product), judge_of(ctx, c, result, a, b)),
-        name(automatic()));
+    const fetched_array result(common, ctx, c);
+    long double sum = 0;
+    for (const T element : result.view()) sum += element;
+    summary.add("sum", static_cast<double>(sum));
+    if (common.compare) {
+      const auto pilot_rows = static_cast<std::size_t>(1e9 * static_cast<double>(a.rows) / std::max(products, 1.0)) + 1;
+      summary.add_comparison(compare(ctx, piloted_contenders<Strategy>(ctx, a.rows, pilot_rows, product),
+                                     judge_of(ctx, c, result.view(), a, b)),
+                             name(automatic()));
+    }
+    const io::shape shape = a.is_vector || b.is_vector ? io::shape{c.size()} : io::shape{a.rows, b.columns};
+    if (!common.output.empty() && summary.is_sound()) io::write_array(common.output, {result.view(), shape});
   };
   const auto first_rows = [&](std::size_t rows) {
     any_matrix part = a.over(left.view());
@@ -113,16 +144,10 @@ void multiply(const common_options& common, const operand& a, const operand& b, 
     run(
         common.strategy_as<matvec_strategy>("a product with a vector of reals"),
         [&](matvec_strategy strategy, std::size_t rows) {
-          matvec(ctx, first_rows(rows), right.view().as<T>(), as_span(c).first(rows), {.strategy = strategy});
+          matvec(ctx, first_rows(rows), right.as<T>(), as_span(c).first(rows), {.strategy = strategy});
         },
         [&] { return choose_matvec_strategy(ctx.hardware(), a.over(left.view())); });
   }
-
-  long double sum = 0;
-  for (const T element : result) sum += element;
-  summary.add("sum", static_cast<double>(sum));
-  const io::shape shape = a.is_vector || b.is_vector ? io::shape{c.size()} : io::shape{a.rows, b.columns};
-  if (!common.output.empty() && summary.is_sound()) io::write_array(common.output, {result, shape});
   summary.print(out);
 }
 
@@ -144,20 +169,13 @@ void run_matmul(const matmul_arguments& arguments, const console& streams) {
   }
 
   if (a.data.type.is_integer() && b.data.type.is_integer()) {
-    const auto bounds = arguments.wrap ? std::vector<long double>() : row_bounds(a, b);
-    if (const auto row = std::ranges::find_if(bounds, [](long double bound) { return bound >= 0x1p63L; });
-        row != bounds.end()) {
-      throw error(fmt::format(
-          "row {} of the product may reach {:.3g}, which int64 does not hold; give --wrap for the result modulo 2^64",
-          row - bounds.begin() + 1, static_cast<double>(*row)));
-    }
+    if (!arguments.wrap) refuse_overflow(a, b);
     multiply<std::int64_t>(common, a, b, streams.out);
   } else if (a.data.type == element_type_of<float> && b.data.type == element_type_of<float>) {
     multiply<float>(common, a, b, streams.out);
   } else {
-    for (io::array* data : {&a.data, &b.data}) {
-      if (data->type != element_type_of<double>) *data = io::array_of(io::to_doubles(data->elements()), data->shape);
-    }
+    io::widen_to_double(a.data);
+    io::widen_to_double(b.data);
     multiply<double>(common, a, b, streams.out);
   }
 }

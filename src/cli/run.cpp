@@ -23,6 +23,7 @@ namespace heddle::cli {
 namespace {
 
 constexpr int usage_status = 2;
+const std::string array_formats = ".npy, .csv, .png or .mtx";
 
 /// Lets `--strategy Multi-Pass` stand for `multi_pass`.
 std::string canonical_name(const std::string& typed) {
@@ -90,8 +91,7 @@ void add_histogram(CLI::App& app, const console& streams) {
   const subcommand histogram(app, "histogram", "Count samples, or sum their weights, in one to four dimensions",
                              streams, run_histogram);
   auto& options = *histogram.options;
-  histogram.parser
-      .add_option("FILE", options.files, "Numbers in .npy, .csv or grey .png: a file per axis, or one table")
+  histogram.parser.add_option("FILE", options.files, "A file per axis, or one table, in " + array_formats)
       ->required()
       ->expected(1, max_dimensions);
   add_list(histogram.parser, "--bins", options.bins, "N[,N...]",
@@ -112,7 +112,7 @@ void add_spmv(CLI::App& app, const console& streams) {
   const subcommand spmv(app, "spmv", "Multiply a sparse matrix by a vector", streams, run_spmv);
   auto& options = *spmv.options;
   spmv.parser.add_option("MATRIX", options.matrix, "A Matrix Market file")->required();
-  spmv.parser.add_option("X", options.x, "The vector, in .npy, .csv or .mtx (default: all ones)");
+  spmv.parser.add_option("X", options.x, "The vector, in " + array_formats + " (default: all ones)");
   spmv.parser.add_flag("--transpose", options.transpose, "Multiply by the transposed matrix");
   add_common<spmv_strategy>(spmv.parser, options.common, "Write the product to .npy or .csv");
 }
@@ -120,8 +120,8 @@ void add_spmv(CLI::App& app, const console& streams) {
 void add_matmul(CLI::App& app, const console& streams) {
   const subcommand matmul(app, "matmul", "Multiply a dense matrix by a matrix or a vector", streams, run_matmul);
   auto& options = *matmul.options;
-  matmul.parser.add_option("A", options.a, "A matrix, in .npy or .csv")->required();
-  matmul.parser.add_option("B", options.b, "A matrix or a vector")->required();
+  matmul.parser.add_option("A", options.a, "A matrix or a vector, in " + array_formats)->required();
+  matmul.parser.add_option("B", options.b, "Likewise")->required();
   matmul.parser.add_flag("--wrap", options.wrap, "Allow an integer product that may not fit in int64");
   add_common<matmul_strategy, matvec_strategy>(matmul.parser, options.common, "Write the product to .npy or .csv");
 }
@@ -133,8 +133,10 @@ void add_tsp(CLI::App& app, const console& streams) {
   tsp.parser.add_option("FILE", options.file, "A TSPLIB .tsp or .atsp file, or coordinates in .csv or .npy")
       ->required();
   tsp.parser.add_flag("--open", options.open, "Find a path that does not return");
-  tsp.parser.add_option("--start", options.start, "The first city, counted from 0")->check(is_city);
-  tsp.parser.add_option("--end", options.end, "The last city of an open path, counted from 0")->check(is_city);
+  tsp.parser.add_option("--start", options.start, "The first city, counted from 0")->check(is_city)->type_name("I");
+  tsp.parser.add_option("--end", options.end, "The last city of an open path, counted from 0")
+      ->check(is_city)
+      ->type_name("J");
   add_list(tsp.parser, "--columns", options.columns, "NAME,...",
            "The table's coordinates, by name or by number from 1");
   add_common<tsp_strategy>(tsp.parser, options.common, "Draw the tour in .svg, or write its order to .npy or .csv");

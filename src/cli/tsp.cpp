@@ -96,7 +96,7 @@ void run_tsp(const tsp_arguments& arguments, const console& streams) try {
   if (!common.output.empty()) {
     const std::string extension = io::extension_of(common.output);
     if (extension != ".svg" && extension != ".csv" && extension != ".npy") {
-      throw io::file_error(common.output, "cannot tell which format to write; end the name in .svg, .csv or .npy");
+      throw io::file_error(common.output, "cannot tell which format to write; end the name in .npy, .csv or .svg");
     }
     io::require_folder_of(common.output);
   }

@@ -1,7 +1,11 @@
 add_library(heddle_io STATIC)
 heddle_sources(heddle_io
   array.cpp
+  bulk_array.cpp
   cities.cpp
+  coordinate_matrix.cpp
+  csv_cells.cpp
+  csv_header.cpp
   csv_reader.cpp
   csv_rows.cpp
   csv_writer.cpp
@@ -11,6 +15,7 @@ heddle_sources(heddle_io
   matrix_market.cpp
   npy.cpp
   png.cpp
+  text.cpp
   tour_svg.cpp
   tsplib.cpp
   tsplib_distances.cpp)

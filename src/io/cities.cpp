@@ -18,33 +18,52 @@ bool counts_rows(const std::vector<double>& column) {
          std::ranges::adjacent_find(column, [](double a, double b) { return b != a + 1; }) == column.end();
 }
 
-columns whole_table(const path& file) {
-  const array table = read_array(file);
-  if (table.shape.size() != 2 || table.shape[1] < 2 || table.shape[1] > 3 || table.type.kind == number_kind::complex) {
-    throw file_error(file, "its shape is ", to_string(table.shape),
-                     ", but a city takes a row of 2 or 3 real coordinates; pick them with --columns");
+/// Square, with zeros on its diagonal and nothing negative. Two cities often start so by chance, so two rows must also
+/// be symmetric.
+bool may_be_distances(const columns& table) {
+  for (std::size_t i = 0; i < table.size(); ++i) {
+    if (table[i].size() != table.size() || table[i][i] != 0 || std::ranges::min(table[i]) < 0) return false;
   }
-  const std::vector<double> values = to_doubles(table.elements());
-  columns result(table.shape[1]);
-  for (std::size_t i = 0; i < values.size(); ++i) result[i % result.size()].push_back(values[i]);
-  if (result.size() == 3 && counts_rows(result.front())) {
+  return table.size() > 2 || (table.size() == 2 && table[0][1] == table[1][0] && table[0][1] > 0);
+}
+
+columns picked_columns(const path& file, const std::vector<array>& picked) {
+  columns result;
+  for (const array& column : picked) {
+    require_real(file, column);
+    result.push_back(to_doubles(column.elements()));
+  }
+  return result;
+}
+
+columns all_columns(const path& file, const array& table) {
+  require_real(file, table);
+  const std::size_t width = table.shape.size() == 2 ? table.shape[1] : 0;
+  constexpr const char* matrix_advice = "a matrix of distances goes in a TSPLIB file, as an EXPLICIT FULL_MATRIX";
+  if (width < 2 || width > 3) {
+    throw file_error(file, "its shape is ", to_string(table.shape),
+                     ", but a city takes a row of 2 or 3 coordinates; pick them with --columns",
+                     width > 3 && width == table.shape[0] ? std::string("; ") + matrix_advice : "");
+  }
+  columns result;
+  while (result.size() < width) result.push_back(to_doubles(column_of(table, result.size()).elements()));
+  if (may_be_distances(result)) {
+    throw file_error(file, "its diagonal is zero, so it may hold distances; for coordinates give --columns ",
+                     width == 2 ? "1,2" : "1,2,3", "; ", matrix_advice);
+  }
+  if (width == 3 && counts_rows(result.front())) {
     throw file_error(
         file, "its first column may number the cities or be a coordinate; give --columns 2,3 or --columns 1,2,3");
   }
   return result;
 }
 
-columns read_coordinates(const path& file, std::vector<std::string> names) {
-  for (const std::vector<std::string>& usual : {std::vector<std::string>{"x", "y", "z"}, {"x", "y"}}) {
-    if (names.empty() && is_csv(file) && csv_has_columns(file, usual)) names = usual;
-  }
-  if (names.empty()) return whole_table(file);
-  columns result;
-  for (const array& column : read_columns(file, names)) {
-    if (column.type.kind == number_kind::complex) throw file_error(file, "it holds complex numbers, not real ones");
-    result.push_back(to_doubles(column.elements()));
-  }
-  return result;
+columns read_coordinates(const path& file, const std::vector<std::string>& names) {
+  if (!names.empty()) return picked_columns(file, read_columns(file, names));
+  if (!is_csv(file)) return all_columns(file, read_array_as_stored(file));
+  const csv_file text(file);
+  const std::vector<std::string> usual = text.find_names({"x", "y"}, {"z"});
+  return usual.empty() ? all_columns(file, text.table()) : picked_columns(file, text.columns(usual));
 }
 
 }  // namespace
@@ -56,9 +75,10 @@ cities read_cities(const path& file, const std::vector<std::string>& names) {
     return read_tsplib(file);
   }
   if (!has_array_extension(file))
-    throw file_error(file, "cannot tell its format; the name should end in .tsp, .atsp, .csv or .npy");
+    throw file_error(file, "cannot tell which format to read; end the name in .tsp, .atsp, .npy or .csv");
 
   const columns axes = read_coordinates(file, names);
+  if (axes.front().empty()) throw file_error(file, "it lists no cities");
   cities result{file.stem().string(), axes.front().size(), std::vector<point>(axes.front().size()), {}};
   for (std::size_t city = 0; city < result.count; ++city) {
     for (std::size_t axis = 0; axis < axes.size(); ++axis) {

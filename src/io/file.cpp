@@ -49,14 +49,11 @@ std::string input_file::read_string(std::size_t bytes, std::string_view what) {
   return text;
 }
 
-std::string read_text(const path& file) {
+bulk_array<char> read_bytes(const path& file) {
   input_file in(file);
-  std::string text = in.read_string(in.remaining(), "the text");
-  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
-  if (text.find('\0') != std::string::npos) {
-    throw file_error(file, "it is not UTF-8 text; it may be UTF-16 or compressed");
-  }
-  return text;
+  bulk_array<char> bytes(in.remaining());
+  in.read(bytes.data(), bytes.size(), "its contents");
+  return bytes;
 }
 
 void replace_file(const path& file, const std::function<void(std::ostream&)>& write) {

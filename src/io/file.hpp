@@ -10,6 +10,8 @@
 
 #include <heddle/error.hpp>
 
+#include "io/bulk_array.hpp"
+
 namespace heddle::io {
 
 using path = std::filesystem::path;
@@ -40,8 +42,7 @@ class input_file {
   std::size_t remaining_ = 0;
 };
 
-/// The whole of a UTF-8 file, without any byte-order mark.
-std::string read_text(const path& file);
+bulk_array<char> read_bytes(const path& file);
 
 /// Gives `file` what `write` writes, or leaves it as it was if anything fails.
 void replace_file(const path& file, const std::function<void(std::ostream&)>& write);

@@ -1,15 +1,11 @@
 #include "io/formats.hpp"
 
-#include <algorithm>
-#include <cstring>
-
 #include "io/csv_reader.hpp"
 #include "io/csv_writer.hpp"
 #include "io/heat_map.hpp"
 #include "io/matrix_market.hpp"
 #include "io/npy.hpp"
 #include "io/png.hpp"
-#include "io/text.hpp"
 
 namespace heddle::io {
 namespace {
@@ -30,6 +26,10 @@ writer writer_for(const path& file, std::size_t rank) {
   throw file_error(file, "cannot tell which format to write; end the name in .npy, .csv or .png");
 }
 
+array read_csv(const path& file) {
+  return csv_file(file).table();
+}
+
 using reader = array (*)(const path&);
 
 reader reader_for(const path& file) {
@@ -38,15 +38,6 @@ reader reader_for(const path& file) {
   if (extension == ".png") return read_png;
   if (extension == ".mtx") return [](const path& name) { return read_matrix_market(name).to_dense(name); };
   return extension == ".csv" || extension == ".tsv" || extension == ".txt" ? read_csv : nullptr;
-}
-
-array column_of(const array& table, std::size_t column) {
-  const std::size_t bytes = table.type.bytes;
-  array result{table.type, {table.shape[0]}, std::vector<std::byte>(table.shape[0] * bytes)};
-  for (std::size_t row = 0; row < table.shape[0]; ++row) {
-    std::memcpy(&result.bytes[row * bytes], &table.bytes[(row * table.shape[1] + column) * bytes], bytes);
-  }
-  return result;
 }
 
 }  // namespace
@@ -60,24 +51,27 @@ bool is_csv(const path& file) {
 }
 
 array read_array(const path& file) {
+  array data = read_array_as_stored(file);
+  make_row_major(data);
+  return data;
+}
+
+array read_array_as_stored(const path& file) {
   if (const reader read = reader_for(file)) return read(file);
-  throw file_error(file, "cannot tell its format; the name should end in .npy, .csv, .png or .mtx");
+  throw file_error(file, "cannot tell which format to read; end the name in .npy, .csv, .png or .mtx");
 }
 
 std::vector<array> read_columns(const path& file, const std::vector<std::string>& names) {
-  const auto number_in = [](const std::string& name) { return parse_number<std::size_t>(trimmed(name)); };
-  const bool are_numbers = std::ranges::all_of(names, [&](const auto& name) { return number_in(name).has_value(); });
-  if (!are_numbers && is_csv(file)) return read_csv_columns(file, names);
+  if (is_csv(file)) return csv_file(file).columns(names);
 
-  const array table = read_array(file);
+  const array table = read_array_as_stored(file);
   if (table.shape.size() != 2) throw file_error(file, "its shape is ", to_string(table.shape), ", which is no table");
+  const std::vector<std::size_t> numbers = as_column_numbers(names);
+  if (numbers.empty())
+    throw file_error(file, "its columns have no names; they are numbered from 1 to ", table.shape[1]);
   std::vector<array> columns;
-  for (const std::string& name : names) {
-    const std::size_t number = number_in(name).value_or(0);
-    if (number < 1 || number > table.shape[1]) {
-      throw file_error(file, "it has no column ", in_quotes(name), "; its columns are numbered from 1 to ",
-                       table.shape[1]);
-    }
+  for (const std::size_t number : numbers) {
+    require_column(file, number, table.shape[1]);
     columns.push_back(column_of(table, number - 1));
   }
   return columns;

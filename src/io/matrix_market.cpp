@@ -15,29 +15,15 @@ namespace {
 
 enum class symmetry : std::uint8_t { general, symmetric, skew, hermitian };
 
-/// Takes the first word off a line.
-std::string_view take_word(std::string_view& line) {
-  const char* const end = line.data() + line.size();
-  const char* first = line.data();
-  while (first != end && is_blank(*first)) ++first;
-  const char* last = first;
-  while (last != end && !is_blank(*last)) ++last;
-  line = {last, end};
-  return {first, last};
-}
-
-class reader {
+class matrix_market_parser {
  public:
-  reader(const path& file, std::string_view text) : file_(file), lines_(file, text) {}
+  explicit matrix_market_parser(line_reader lines) : lines_(lines) {}
 
   coordinate_matrix read() {
     read_banner();
     const std::size_t entries = read_size();
     const std::size_t size_line = lines_.number();
-    const std::size_t stored = symmetry_ == symmetry::general ? entries : 2 * entries;
-    matrix_.row_indices.reserve(stored);
-    matrix_.column_indices.reserve(stored);
-    matrix_.values.reserve(stored * (matrix_.is_complex ? 2 : 1));
+    resize(symmetry_ == symmetry::general ? entries : 2 * entries);
 
     std::int32_t row = first_stored_row(0);
     std::int32_t column = 0;
@@ -50,12 +36,15 @@ class reader {
         row = take_index("row", matrix_.rows);
         column = take_index("column", matrix_.columns);
       }
+      note_order(row, column);
       add_with_mirror(row, column, take_value());
       if (is_array_ && std::cmp_equal(++row, matrix_.rows)) row = first_stored_row(++column);
     }
     if (next_content()) {
       throw lines_.fault("there are more than the ", entries, " entries that line ", size_line, " promises");
     }
+    resize(stored_);
+    matrix_.may_repeat = !rises_by_row_ && !rises_by_column_;
     if (has_upper_ && has_lower_) refuse_both_triangles();
     return std::move(matrix_);
   }
@@ -80,17 +69,20 @@ class reader {
   }
 
   void read_banner() {
-    for (std::string word; word != "%%matrixmarket" && word != "%matrixmarket"; word = lower_case(take_word(line_))) {
+    std::string word;
+    while (!word.starts_with("%%matrixmarket") && word != "%matrixmarket") {
       const auto line = lines_.next();
-      if (!line) throw file_error(file_, "it is not a Matrix Market file: no line starts with %%MatrixMarket");
+      if (!line) throw file_error(lines_.file(), "it is not a Matrix Market file: no line starts with %%MatrixMarket");
       line_ = *line;
+      word = lower_case(take_word(line_));
     }
+    if (!word.ends_with("%matrixmarket")) throw lines_.fault("no plain space follows %%MatrixMarket");
     take_choice("object", {"matrix"});
     is_array_ = take_choice("format", {"coordinate", "array"}) == 1;
     numbers_per_value_ =
         std::array{0, 1, 1, 1, 2}[take_choice("field", {"pattern", "real", "double", "integer", "complex"})];
     symmetry_ = static_cast<symmetry>(take_choice("symmetry", {"general", "symmetric", "skew-symmetric", "hermitian"}));
-    matrix_.is_complex = numbers_per_value_ == 2;
+    if (numbers_per_value_ == 2) matrix_.values.type = complex_doubles;
     if (is_array_ && numbers_per_value_ == 0) throw lines_.fault("an array cannot be a pattern");
   }
 
@@ -112,8 +104,8 @@ class reader {
     expect_end_of_line();
 
     const std::size_t least_line_bytes = 2 * static_cast<std::size_t>(numbers_per_value_ + (is_array_ ? 0 : 2));
-    if (entries > (lines_.bytes_left() + 1) / least_line_bytes) {
-      throw lines_.fault("it promises ", entries, " entries, but only ", lines_.bytes_left(), " bytes follow");
+    if (entries > (lines_.unread().size() + 1) / least_line_bytes) {
+      throw lines_.fault("it promises ", entries, " entries, but only ", lines_.unread().size(), " bytes follow");
     }
     if (const std::size_t limit = std::max(free_side, 64 * entries); std::max(rows, columns) > limit) {
       throw lines_.fault("the matrix is ", rows, " x ", columns, "; with ", entries,
@@ -191,11 +183,29 @@ class reader {
     return symmetry_ == symmetry::general ? 0 : column + (symmetry_ == symmetry::skew ? 1 : 0);
   }
 
+  void resize(std::size_t entries) {
+    matrix_.row_indices.resize(entries);
+    matrix_.column_indices.resize(entries);
+    matrix_.values.shape = {entries};
+    matrix_.values.bytes.resize(entries * matrix_.values.type.bytes);
+  }
+
+  void note_order(std::int64_t row, std::int64_t column) {
+    const std::int64_t by_row = row << 31 | column;
+    const std::int64_t by_column = column << 31 | row;
+    rises_by_row_ &= std::exchange(last_by_row_, by_row) < by_row;
+    rises_by_column_ &= std::exchange(last_by_column_, by_column) < by_column;
+  }
+
   void add(std::int32_t row, std::int32_t column, std::complex<double> value) {
-    matrix_.row_indices.push_back(row);
-    matrix_.column_indices.push_back(column);
-    matrix_.values.push_back(value.real());
-    if (matrix_.is_complex) matrix_.values.push_back(value.imag());
+    matrix_.row_indices[stored_] = row;
+    matrix_.column_indices[stored_] = column;
+    if (numbers_per_value_ == 2) {
+      matrix_.values.as<std::complex<double>>()[stored_] = value;
+    } else {
+      matrix_.values.as<double>()[stored_] = value.real();
+    }
+    ++stored_;
   }
 
   void add_with_mirror(std::int32_t row, std::int32_t column, std::complex<double> value) {
@@ -225,12 +235,12 @@ class reader {
     std::ranges::sort(listed);
     for (const auto& [row, column] : listed) {
       if (!std::ranges::binary_search(listed, std::pair(column, row))) continue;
-      throw file_error(file_, "it lists both (", row + 1, ", ", column + 1, ") and (", column + 1, ", ", row + 1,
+      throw file_error(lines_.file(), "it lists both (", row + 1, ", ", column + 1, ") and (", column + 1, ", ",
+                       row + 1,
                        "), but its banner says that one stands for the other; make the banner's last word general");
     }
   }
 
-  path file_;
   line_reader lines_;
   std::string_view line_;
   bool is_array_ = false;
@@ -238,27 +248,18 @@ class reader {
   symmetry symmetry_ = symmetry::general;
   bool has_upper_ = false;
   bool has_lower_ = false;
+  bool rises_by_row_ = true;
+  bool rises_by_column_ = true;
+  std::int64_t last_by_row_ = -1;
+  std::int64_t last_by_column_ = -1;
+  std::size_t stored_ = 0;
   coordinate_matrix matrix_;
 };
 
 }  // namespace
 
-array coordinate_matrix::to_dense(const path& file) const {
-  if (rows * columns > std::max(free_side, 64 * values.size())) {
-    throw file_error(file, "a sparse ", rows, " x ", columns, " matrix is too large to use as a dense array");
-  }
-  const std::size_t parts = is_complex ? 2 : 1;
-  std::vector<double> dense(rows * columns * parts);
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    dense[(row_indices[i / parts] * columns + column_indices[i / parts]) * parts + i % parts] += values[i];
-  }
-  array result = array_of(dense, {rows, columns});
-  if (is_complex) result.type = {number_kind::complex, 2 * sizeof(double)};
-  return result;
-}
-
 coordinate_matrix read_matrix_market(const path& file) {
-  return reader(file, read_text(file)).read();
+  return matrix_market_parser(text_file(file).lines()).read();
 }
 
 }  // namespace heddle::io

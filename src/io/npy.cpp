@@ -4,10 +4,7 @@
 #include <array>
 #include <bit>
 #include <charconv>
-#include <cstring>
 #include <string_view>
-
-#include <fmt/format.h>
 
 #include <heddle/detail/arithmetic.hpp>
 
@@ -20,9 +17,9 @@ constexpr std::string_view magic = "\x93NUMPY";
 constexpr std::size_t max_dimensions = 64;  // as in NumPy
 
 /// The Python dictionary at the start of the file.
-class header {
+class npy_header {
  public:
-  explicit header(input_file& in) : file_(in.name()) {
+  explicit npy_header(input_file& in) : file_(in.name()) {
     if (in.read_string(std::min(magic.size(), in.remaining()), "the signature") != magic) {
       throw file_error(file_, "it is not a .npy file: it does not start with the NumPy signature");
     }
@@ -77,7 +74,7 @@ class header {
 
   /// The text from the key's value onwards.
   std::string_view value_of(std::string_view key) const {
-    const std::string label = fmt::format("'{}':", key);
+    const std::string label = std::string("'").append(key).append("':");
     const std::size_t at = text_.find(label);
     if (at == std::string::npos) throw malformed(key);
     return std::string_view(text_).substr(at + label.size());
@@ -95,57 +92,54 @@ class header {
 };
 
 void swap_bytes(array& data) {
-  const auto width = static_cast<std::ptrdiff_t>(parts_of(data.elements()).type().bytes);
-  for (auto at = data.bytes.begin(); at != data.bytes.end(); at += width) std::reverse(at, at + width);
+  const auto swap_each = [&]<class T>(T (*swapped)(T)) {
+    for (T& part : data.as<T>()) part = swapped(part);
+  };
+  const std::size_t width = parts_of(data.elements()).type().bytes;
+  if (width == 2) swap_each(+[](std::uint16_t part) { return __builtin_bswap16(part); });
+  if (width == 4) swap_each(+[](std::uint32_t part) { return __builtin_bswap32(part); });
+  if (width == 8) swap_each(+[](std::uint64_t part) { return __builtin_bswap64(part); });
 }
 
-/// Walks the column-major elements with an odometer that tracks where each one belongs.
-void make_row_major(array& data) {
-  const std::size_t rank = data.shape.size();
-  std::vector<std::size_t> strides(rank, data.type.bytes);
-  for (std::size_t axis = rank; axis-- > 1;) strides[axis - 1] = strides[axis] * data.shape[axis];
-
-  std::vector<std::byte> reordered(data.bytes.size());
-  std::vector<std::size_t> index(rank);
-  for (std::size_t from = 0, to = 0; from < reordered.size(); from += data.type.bytes) {
-    std::memcpy(&reordered[to], &data.bytes[from], data.type.bytes);
-    for (std::size_t axis = 0; axis < rank; ++axis) {
-      to += strides[axis];
-      if (++index[axis] < data.shape[axis]) break;
-      to -= strides[axis] * data.shape[axis];
-      index[axis] = 0;
-    }
+/// Refuses a shape that is not that of the bytes that follow.
+void check_size(const input_file& in, element_type type, const io::shape& extents) {
+  std::size_t nonzero_product = 1;
+  bool overflows = false;
+  for (const std::size_t extent : extents) {
+    overflows |= __builtin_mul_overflow(nonzero_product, std::max<std::size_t>(extent, 1), &nonzero_product);
   }
-  data.bytes = std::move(reordered);
+  const bool is_empty = std::ranges::count(extents, 0) != 0;
+  if (is_empty && (overflows || nonzero_product > free_side)) {
+    throw file_error(in.name(), "its shape is ", to_string(extents),
+                     "; the limit on the other sides of an empty array is ", free_side);
+  }
+  std::size_t bytes = 0;
+  if (overflows || __builtin_mul_overflow(is_empty ? 0 : nonzero_product, type.bytes, &bytes) ||
+      bytes != in.remaining()) {
+    throw file_error(in.name(), "the header promises ", to_string(extents), " ", name(type), " values, but ",
+                     in.remaining(), " bytes follow");
+  }
 }
 
 }  // namespace
 
 array read_npy(const path& file) {
   input_file in(file);
-  const header head(in);
-  array data{head.type(), head.shape(), {}};
-
-  std::size_t bytes = data.type.bytes;
-  bool overflows = false;
-  for (const std::size_t extent : data.shape) overflows |= __builtin_mul_overflow(bytes, extent, &bytes);
-  if (overflows || bytes != in.remaining()) {
-    throw file_error(file, "the header promises ", to_string(data.shape), " ", name(data.type), " values but ",
-                     in.remaining(), " bytes follow it");
-  }
-  data.bytes.resize(bytes);
-  in.read(data.bytes.data(), bytes, "the data");
-
-  if (head.is_big_endian()) swap_bytes(data);
-  if (head.is_column_major() && data.shape.size() > 1) make_row_major(data);
+  const npy_header header(in);
+  const element_type type = header.type();
+  check_size(in, type, header.shape());
+  array data = make_array(type, header.shape());
+  in.read(data.bytes.data(), data.bytes.size(), "the data");
+  if (header.is_big_endian()) swap_bytes(data);
+  data.is_column_major = header.is_column_major() && data.shape.size() > 1;
   return data;
 }
 
 void write_npy(std::ostream& out, const array_view& data) {
   const element_type type = data.elements.type();
-  std::string text =
-      fmt::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': (", name(type).front(), type.bytes);
-  for (const std::size_t extent : data.shape) text += fmt::format("{}, ", extent);
+  std::string text = std::string("{'descr': '<") + name(type).front() + std::to_string(type.bytes) +
+                     "', 'fortran_order': False, 'shape': (";
+  for (const std::size_t extent : data.shape) text += std::to_string(extent) + ", ";
   text += "), }";
 
   // Spaces and a newline pad the header so that the data starts on a multiple of 64 bytes.

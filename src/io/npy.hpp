@@ -8,7 +8,7 @@
 
 namespace heddle::io {
 
-/// Reads versions 1 to 3, in either order and either endianness. Booleans become uint8.
+/// Reads versions 1 to 3, in either endianness, and keeps the order. Booleans become uint8.
 array read_npy(const path& file);
 
 void write_npy(std::ostream& out, const array_view& data);

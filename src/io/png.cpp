@@ -12,6 +12,7 @@ namespace heddle::io {
 namespace {
 
 constexpr std::size_t best_deflate_ratio = 1032;
+constexpr std::size_t max_image_side = 1'000'000;
 
 /// libpng's classic interface, since the simplified one converts gamma and so changes the values.
 class decoder {
@@ -23,6 +24,7 @@ class decoder {
         info_(png_create_info_struct(png_)) {
     if (info_ == nullptr) throw file_error(file_, "libpng could not start");
     png_set_read_fn(png_, this, on_read);
+    png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);  // its own refusal would not name the size
   }
   decoder(const decoder&) = delete;
   decoder& operator=(const decoder&) = delete;
@@ -33,6 +35,9 @@ class decoder {
     guarded([&] { png_read_info(png_, info_); });
     const std::size_t rows = png_get_image_height(png_, info_);
     const std::size_t columns = png_get_image_width(png_, info_);
+    if (std::max(rows, columns) > max_image_side) {
+      throw file_error(file_, "the image is ", rows, " x ", columns, "; the limit on each side is ", max_image_side);
+    }
     if (rows * png_get_rowbytes(png_, info_) > best_deflate_ratio * unread_.size()) {
       throw file_error(file_, "the header promises ", rows, " x ", columns, " pixels, more than the file can hold");
     }
@@ -45,9 +50,8 @@ class decoder {
     });
 
     const std::size_t row_bytes = png_get_rowbytes(png_, info_);
-    array pixels{{number_kind::unsigned_integer, png_get_bit_depth(png_, info_) / 8U},
-                 {rows, columns, png_get_channels(png_, info_)},
-                 std::vector<std::byte>(rows * row_bytes)};
+    array pixels = make_array({number_kind::unsigned_integer, png_get_bit_depth(png_, info_) / 8U},
+                              {rows, columns, png_get_channels(png_, info_)});
     std::vector<png_bytep> row_starts(rows);
     for (std::size_t i = 0; i < rows; ++i) row_starts[i] = reinterpret_cast<png_bytep>(&pixels.bytes[i * row_bytes]);
     guarded([&] { png_read_image(png_, row_starts.data()); });
@@ -89,7 +93,7 @@ void keep_one_channel(const path& file, array& pixels) {
   for (std::size_t i = 0; i < count; ++i) {
     const std::byte* red = &pixels.bytes[3 * width * i];
     if (!std::equal(red, red + 2 * width, red + width)) {
-      throw file_error(file, "the pixel in row ", i / columns, ", column ", i % columns,
+      throw file_error(file, "the pixel in row ", i / columns + 1, ", column ", i % columns + 1,
                        " is coloured; save each channel as a grey image");
     }
     std::memmove(&pixels.bytes[width * i], red, width);
@@ -100,9 +104,8 @@ void keep_one_channel(const path& file, array& pixels) {
 }  // namespace
 
 array read_png(const path& file) {
-  input_file in(file);
-  const std::string bytes = in.read_string(in.remaining(), "the image");
-  array pixels = decoder(file, bytes).decode();
+  const bulk_array<char> bytes = read_bytes(file);
+  array pixels = decoder(file, {bytes.data(), bytes.size()}).decode();
   if (pixels.shape.back() == 3) keep_one_channel(file, pixels);
   pixels.shape.pop_back();
   return pixels;

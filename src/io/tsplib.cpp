@@ -6,7 +6,7 @@
 #include <map>
 #include <optional>
 
-#include "io/csv_rows.hpp"
+#include "io/text.hpp"
 #include "io/tsplib_distances.hpp"
 
 namespace heddle::io {
@@ -14,17 +14,10 @@ namespace {
 
 constexpr std::size_t max_dimension = std::size_t{1} << 30;
 
-/// Removes and returns the first word.
-std::string_view take_word(std::string_view& text, std::string_view separators = " \t") {
-  text = trimmed(text);
-  const std::string_view word = text.substr(0, text.find_first_of(separators));
-  text = trimmed(text.substr(word.size()));
-  return word;
-}
-
 template <class Table>
 auto find_named(const Table& table, std::string_view name) -> const typename Table::value_type* {
-  const auto found = std::ranges::find_if(table, [&](const auto& entry) { return lower_case(entry.name) == name; });
+  const auto found =
+      std::ranges::find_if(table, [&](const auto& entry) { return equal_in_any_case(entry.name, name); });
   return found == table.end() ? nullptr : &*found;
 }
 
@@ -38,12 +31,13 @@ struct node {
 /// Keywords may come in any order, so the file is first taken apart and only then checked as a whole.
 class tsplib_parser {
  public:
-  tsplib_parser(const path& file, std::string_view text) : file_(file), lines_(file, text) {
+  explicit tsplib_parser(line_reader lines) : file_(lines.file()), lines_(lines) {
     while (const auto line = lines_.next()) {
       std::string_view rest = trimmed(*line);
       if (rest.empty()) continue;
       const bool is_text = std::isalpha(static_cast<unsigned char>(rest.front())) != 0;
-      if (std::string_view copy = rest; section_ != section::none && (!is_text || is_number(take_word(copy)))) {
+      if (std::string_view copy = rest;
+          section_ != section::none && (!is_text || parse_number<double>(take_word(copy)))) {
         read_data(rest);
       } else if (!read_keyword(rest)) {
         break;
@@ -76,7 +70,8 @@ class tsplib_parser {
 
   /// Returns false at EOF.
   bool read_keyword(std::string_view line) {
-    const std::string_view typed = take_word(line, " \t:");
+    const std::string_view typed = line.substr(0, line.find_first_of(" \t:"));
+    line = trimmed(line.substr(typed.size()));
     const std::string keyword = lower_case(typed);
     const bool has_colon = line.starts_with(':');
     if (has_colon) line = trimmed(line.substr(1));
@@ -113,6 +108,7 @@ class tsplib_parser {
     if (keyword == "type") {
       if (word != "tsp" && word != "atsp") throw unsupported("TYPE");
     } else if (keyword == "dimension") {
+      dimension_line_ = lines_.number();
       dimension_ = parse_number<std::size_t>(word);
       if (!dimension_ || *dimension_ < 1 || *dimension_ > max_dimension) {
         throw lines_.fault("DIMENSION is ", in_quotes(typed), ", not a whole number from 1 to ", max_dimension);
@@ -153,13 +149,17 @@ class tsplib_parser {
     }
   }
 
+  template <class... Parts>
+  file_error dimension_fault(const Parts&... parts) const {
+    return file_error(file_, "line ", dimension_line_, ": DIMENSION is ", dimension_.value_or(0), parts...);
+  }
+
   /// By the cities' numbers, which start at 1, or in some files at 0.
   std::vector<point> places_of(std::vector<node>& nodes, const char* title, std::size_t dimensions) const {
     if (nodes.size() != dimension_) {
-      throw file_error(file_, "DIMENSION is ", dimension_.value_or(0), ", but ", title, " lists ", nodes.size(),
-                       " cities");
+      throw dimension_fault(", but ", title, " lists ", nodes.size(), " cities");
     }
-    std::ranges::stable_sort(nodes, {}, &node::number);
+    if (!std::ranges::is_sorted(nodes, {}, &node::number)) std::ranges::stable_sort(nodes, {}, &node::number);
     std::vector<point> places;
     for (const node& next : nodes) {
       const auto fault = [&](const auto&... parts) {
@@ -179,8 +179,8 @@ class tsplib_parser {
     if (format_ == nullptr)
       throw file_error(file_, "its weights are EXPLICIT, but no EDGE_WEIGHT_FORMAT gives their layout");
     if (weights_.size() != format_->weights_for(count)) {
-      throw file_error(file_, format_->name, " of ", count, " cities has ", format_->weights_for(count),
-                       " weights, but EDGE_WEIGHT_SECTION lists ", weights_.size());
+      throw dimension_fault(", so ", format_->name, " has ", format_->weights_for(count),
+                            " weights, but EDGE_WEIGHT_SECTION lists ", weights_.size());
     }
     return [weights = std::move(weights_), format = format_, count](std::size_t from, std::size_t to) {
       return from == to ? 0 : weights[format->place_of(from, to, count)];
@@ -192,6 +192,7 @@ class tsplib_parser {
   section section_ = section::none;
   std::string name_;
   std::optional<std::size_t> dimension_;
+  std::size_t dimension_line_ = 0;
   bool is_explicit_ = false;
   const weight_type* type_ = nullptr;
   const weight_format* format_ = nullptr;
@@ -203,8 +204,7 @@ class tsplib_parser {
 }  // namespace
 
 cities read_tsplib(const path& file) {
-  const std::string text = read_text(file);
-  return tsplib_parser(file, text).finish();
+  return tsplib_parser(text_file(file).lines()).finish();
 }
 
 }  // namespace heddle::io

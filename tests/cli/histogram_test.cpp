@@ -110,6 +110,17 @@ TEMPLATE_TEST_CASE("a table gives its columns as axes and weights", "[cli]", on_
   CHECK(weighted.report.at("strategies").size() == strategies<weighted_strategy>.size());
 }
 
+TEST_CASE("samples pair up by their place, whatever order each file has", "[cli]") {
+  const scratch_folder folder;
+  const std::string by_row = folder.save("rows.npy", std::vector<std::uint8_t>{1, 2, 3, 1, 1, 1}, {2, 3});
+  const std::string by_column = folder.write("columns.npy", npy(npy_header("'|u1'", "(2, 3)", "True"), "\1\1\2\1\3\1"));
+  for (const std::string& other : {by_row, by_column}) {
+    CHECK(histogram({by_column, other, "--range", "1:3"}).counts == counts_type{4, 0, 0, 0, 1, 0, 0, 0, 1});
+    CHECK(histogram({by_column, "--weights", other, "--range", "1:3"}).sums == std::vector<double>{4, 2, 3});
+    CHECK(histogram({other, "--columns", "3", "--range", "1:3"}).counts == counts_type{1, 0, 1});
+  }
+}
+
 TEMPLATE_TEST_CASE("a comparison lists every strategy", "[cli]", on_cpu, on_cuda) {
   const std::string backend_name(name(TestType::make().backend()));
   const scratch_folder folder;
@@ -130,14 +141,7 @@ TEST_CASE("bad input gets one line with its cause, and nothing is overwritten", 
   const std::string wide = folder.save("wide.npy", std::vector{1, 2, 3, 4, 5, 60'000}, {2, 3});
   const std::string tall = folder.save("tall.npy", std::vector{1, 2, 3, 4, 5, 6}, {3, 2});
   const std::string before = contents_of(wide);
-  const auto refuses = [](std::vector<std::string> arguments, int status, const std::string& cause) {
-    arguments.insert(arguments.begin(), "histogram");
-    const command_result result = run_command(arguments);
-    CHECK(result.status == status);
-    CHECK(result.out.empty());
-    CHECK(std::ranges::count(result.err, '\n') == 1);
-    CHECK_THAT(result.err, ContainsSubstring(cause));
-  };
+  const refusal_check refuses{"histogram"};
   refuses({wide, tall}, 1, "tall.npy: its shape is 3 x 2");
   refuses({wide, wide}, 1, "60001 x 60001 bins");
   refuses({folder.save("far.npy", std::vector{1LL << 40})}, 1, "give --bins");
@@ -157,6 +161,9 @@ TEST_CASE("bad input gets one line with its cause, and nothing is overwritten", 
   refuses({wide, wide, wide, "--bins", "2,2"}, 2, "--bins has 2");
   refuses({wide, wide, "--columns", "1"}, 2, "one table");
   refuses({wide, "--columns", "x"}, 1, "numbered from 1 to 3");
+  refuses({folder.write("z.npy", npy(npy_header("'<c8'", "()"), "12345678"))}, 1, "z.npy: it holds complex numbers");
+  refuses({folder.write("lie.npy", npy(npy_header("'<f8'", "(9000000000,)"), "1"))}, 1, "promises 9000000000 float64");
+  refuses({folder.write("sum.csv", "n,v\na,1\nTotal,1\n"), "--columns", "v"}, 1, "sum.csv: line 3");
   CHECK(contents_of(wide) == before);
 }
 

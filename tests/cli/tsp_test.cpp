@@ -95,16 +95,13 @@ TEST_CASE("a drawing has the tour, and its name stays text", "[cli]") {
 TEST_CASE("a bad instance gets one line with its cause", "[cli]") {
   const scratch_folder folder;
   const std::string towns = folder.write("towns.csv", line_of_towns);
-  const auto refuses = [](std::vector<std::string> arguments, int status, const std::string& cause) {
-    arguments.insert(arguments.begin(), "tsp");
-    const command_result result = run_command(arguments);
-    CHECK(result.status == status);
-    CHECK(std::ranges::count(result.err, '\n') == 1);
-    CHECK_THAT(result.err, ContainsSubstring(cause));
-  };
+  const refusal_check refuses{"tsp"};
   refuses({towns, "--end", "1"}, 2, "--end needs --open");
   refuses({towns, "--start", "-1"}, 2, "--start");
   refuses({towns, "--start", "4"}, 1, "towns.csv: start is 4");
+  refuses({folder.write("none.csv", "x,y\n")}, 1, "it lists no cities");
+  refuses({folder.write("lie.tsp", "DIMENSION: 1000000000\nEDGE_WEIGHT_TYPE: GEO\nNODE_COORD_SECTION\n1 0 0\n")}, 1,
+          "lie.tsp: line 1: DIMENSION is 1000000000, but NODE_COORD_SECTION lists 1");
   refuses({towns, "-o", towns}, 1, "would overwrite");
   refuses({towns, "-o", folder / "tour.png"}, 1, ".svg");
   refuses({folder.write("cut.atsp",

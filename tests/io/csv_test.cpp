@@ -12,6 +12,10 @@ io::array read(const std::string& text) {
   return io::read_array(scratch_folder().write("table.csv", text));
 }
 
+std::vector<io::array> columns(const std::string& text, const std::vector<std::string>& names = {"n", "Energy"}) {
+  return io::read_columns(scratch_folder().write("table.csv", text), names);
+}
+
 }  // namespace
 
 TEST_CASE("a table reads the same however it is saved", "[io]") {
@@ -38,16 +42,15 @@ TEST_CASE("a table of whole numbers keeps all of their bits", "[io]") {
         std::vector<std::int64_t>{9'007'199'254'740'993, -1});
   for (const char* text : {"Report,\n,\n1,2\n3,4\n", "sep=,\n1,2\n3,4\n"})
     CHECK(values_of<std::int64_t>(read(text)) == std::vector<std::int64_t>{1, 2, 3, 4});
+  CHECK(values_of<double>(read("1;48.137\n2;11.575\n")) == numbers{1, 48.137, 2, 11.575});
   CHECK(values_of<double>(read("1\n2.0\n1e999\n")) == numbers{1, 2, INFINITY});
 }
 
 TEST_CASE("named columns are found, whatever else the table holds", "[io]") {
-  const auto columns = [](const std::string& text, const std::vector<std::string>& names = {"n", "Energy"}) {
-    return io::read_columns(scratch_folder().write("table.csv", text), names);
-  };
   for (const char* text : {
            "Energy,n\n1.5,7\n-2,8\n",
            "place,ENERGY,note,N\r\nNew York,1.5,,7\r\n\"Paris, TX\",-2,\"a; b\",8\r\n",
+           "n;Energy;note\r\n7;1,5;\"a \"\"b\"\"\r\n\r\n9;9\"\r\n8;-2;\"c\r\nline 2\"\r\n",
            "Run 3\n\nid;energy;n;\na;1,5;7;\n;;;\nb;-2;8;\n",
            "\tenergy\tEnergy\tn\n0\t9\t1.5\t7\n1\t9\t-2\t8\n",
        }) {
@@ -67,6 +70,47 @@ TEST_CASE("named columns are found, whatever else the table holds", "[io]") {
   CHECK_THROWS_SAYING(columns("n,Energy\n1,2,5\n"), io::file_error, "line 2: it has 3 cells");
 }
 
+TEST_CASE("numbered columns are found, whatever else the table holds", "[io]") {
+  for (const char* text : {
+           "a,7,b,1.5,c\nd,8,e,-2,f\n",
+           "name,n,note,energy,more\na,7,,1.5\nb,8,x,-2,y\n",
+           "Run 3;2024\n\nname;n;note;energy\nNew York;7;b;1,5\nUlm;8;9;-2\n",
+           ",name,n,note,energy\n,a,7,b,1.5\n,c,8,d,-2\n",
+       }) {
+    CAPTURE(text);
+    const auto found = columns(text, {"4", "2"});
+    CHECK(values_of<double>(found[0]) == numbers{1.5, -2});
+    CHECK(values_of<std::int64_t>(found[1]) == std::vector<std::int64_t>{7, 8});
+  }
+  CHECK_THROWS_SAYING(columns("a,n/a\nb,2\n", {"2"}), io::file_error, "line 1: column 2 is \"n/a\"");
+  CHECK_THROWS_SAYING(columns("name,n\na,lost\nb,2\n", {"2"}), io::file_error, "line 2: column 2 is \"lost\"");
+  CHECK_THROWS_SAYING(columns("name,n\na,\nb,2\n", {"2"}), io::file_error, "line 2: column 2");
+  CHECK_THROWS_SAYING(columns("id,2023,2024\n1,5,6\n", {"2"}), io::file_error, "may be a header or data");
+}
+
+TEST_CASE("a row of totals is refused, and a category of that name is not", "[io]") {
+  for (const char* label : {"Total", "TOTALS:", "Grand total", "Summe", "Average"}) {
+    for (const char* name : {"n", "1"}) {
+      CHECK_THROWS_SAYING(columns(std::string("n,what\n1,a\n2,b\n3,") + label + "\n,\n", {name}), io::file_error,
+                          std::string("line 4: column 2 is \"") + label + "\", so this row seems to sum up");
+    }
+  }
+  CHECK_THROWS_SAYING(columns("what,n\nTotal,3\na,3\n", {"n"}), io::file_error, "line 2");
+  CHECK_THROWS_SAYING(columns("what,n\na,3\nSubtotal,3\nb,1\nSubtotal,1\n", {"n"}), io::file_error, "line 5");
+  CHECK(columns("eclipse,n\nTotal,1\nPartial,2\nTotal,3\n", {"n"})[0].shape == io::shape{3});
+  CHECK(columns("operation,n\nsum,1\nTotally,2\n", {"n"})[0].shape == io::shape{2});
+}
+
+TEST_CASE("a single column has a header, and a title that stands apart", "[io]") {
+  for (const char* text : {"x1\n1.5\n2\n", "Run 3\n\nx\n1.5\n2\n", "Run 3\n\"\"\nx\n1.5\n2\n", "sep=;\nx\n1.5\n2\n"}) {
+    CAPTURE(text);
+    CHECK(values_of<double>(read(text)) == numbers{1.5, 2});
+  }
+  CHECK_THROWS_SAYING(read("x\nabout 1.5\n2\n"), io::file_error, "line 2: column 1 is \"about 1.5\"");
+  CHECK_THROWS_SAYING(read("(1.5)\n2\n"), io::file_error, "line 1: column 1 is \"(1.5)\"");
+  CHECK_THROWS_SAYING(read("\u22121.5\n2\n"), io::file_error, "not ASCII");
+}
+
 TEST_CASE("an empty, stray or ambiguous cell is refused with its line", "[io]") {
   const auto refuses = [](const std::string& text, const std::string& cause) {
     CHECK_THROWS_SAYING(read(text), io::file_error, cause);
@@ -80,6 +124,9 @@ TEST_CASE("an empty, stray or ambiguous cell is refused with its line", "[io]") 
   refuses("1\n#DIV/0!\n2\n", "line 2: column 1 is \"#DIV/0!\"");
   refuses("1,2\n3,4\nTotal,6\n", "line 3: column 1 is \"Total\"");
   refuses("1,234;5\n6;7\n", "decimals or thousands");
+  refuses("1;5\n2;1.900\n", "line 2: column 2 is \"1.900\", where the point may mark decimals or thousands");
+  refuses("1,2\n\"3,4\n5,6\n", "line 2: a quote is opened but never closed");
+  refuses("1,2\n\"3,4\n\"5\",6\n7,8\n", "line 2: a quote is opened but never closed");
   refuses("1,5;2.5\n", "the other decimal mark");
   refuses("x\n1,5\n2,5\n", "line 2: it has 2 cells");
   refuses("x\nN/A\n2\n", "line 2: column 1 is \"N/A\"");

@@ -39,7 +39,7 @@ TEST_CASE("what cannot be read or written is named with its cause", "[io]") {
   CHECK_THROWS_SAYING(io::read_array(folder / "missing.npy"), io::file_error, "missing.npy: cannot read it: No such");
   CHECK_THROWS_SAYING(io::read_array(folder / "folder.npy"), io::file_error, "directory");
   CHECK_THROWS_SAYING(io::read_array(folder.write("empty.npy", "")), io::file_error, "empty");
-  CHECK_THROWS_SAYING(io::read_array(folder.write("a.jpg", "x")), io::file_error, "should end in");
+  CHECK_THROWS_SAYING(io::read_array(folder.write("a.jpg", "x")), io::file_error, "end the name in");
   CHECK_THROWS_SAYING(folder.save("folder.npy", std::vector{1}), io::file_error, "not a regular file");
   CHECK_THROWS_SAYING(io::require_writable(folder / "no/out.npy", 1), io::file_error, "there is no folder");
   CHECK_THROWS_SAYING(io::require_writable("line.png", 1), io::file_error, "two axes");

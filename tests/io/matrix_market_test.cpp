@@ -1,3 +1,4 @@
+#include "io/matrix_market.hpp"
 #include "support/backends.hpp"
 #include "support/files.hpp"
 
@@ -41,30 +42,42 @@ TEST_CASE("a Matrix Market file reads the same however it is typed", "[io]") {
   }
 }
 
-TEST_CASE("a bad Matrix Market file is refused with its line and cause", "[io]") {
-  const auto refuses = [](const std::string& text, const std::string& cause) {
-    CHECK_THROWS_SAYING(dense(text), io::file_error, cause);
+TEST_CASE("a position counts once, in whatever order it is listed", "[io]") {
+  const auto positions = [](const std::string& entries) {
+    const std::string text = banner("coordinate pattern symmetric") + "3 3 3\n" + entries;
+    return io::read_matrix_market(scratch_folder().write("matrix.mtx", text)).count_positions();
   };
+  CHECK(positions("1 1\n3 1\n2 2\n") == 4);
+  CHECK(positions("2 2\n3 1\n1 1\n") == 4);
+  CHECK(positions("1 1\n3 1\n3 1\n") == 3);
+  CHECK(positions("3 3\n2 1\n3 3\n") == 3);
+}
+
+TEST_CASE("a bad Matrix Market file is refused with its line and cause", "[io]") {
   const std::string general = banner("coordinate real general");
-  refuses("2 2 1\n1 1 1\n", "no line starts with %%MatrixMarket");
-  refuses(banner("coordinate quaternion general"), "line 1: the banner's field is \"quaternion\"");
-  refuses(general, "ends before its size line");
-  refuses(general + "2 2\n", "line 2: the number of entries is missing");
-  refuses(general + "2 -2 1\n", "line 2: the number of columns is \"-2\"");
-  refuses(general + "2 2 2\n1 1 1.000000000\n", "line 3: the file ends after 1 of the 2 entries that line 2");
-  refuses(general + "2 2 1\n1 1 1\n2 2 1\n", "line 4: there are more than the 1 entries");
-  refuses(general + "2 2 999999999999\n1 1 1\n", "line 2: it promises 999999999999 entries");
-  refuses(general + "2000000000 2 1\n1 1 1\n", "line 2: the matrix is 2000000000 x 2");
-  refuses(general + "99999999999 2 1\n1 1 1\n", "the limit on each side");
-  refuses(banner("array real general") + "2000000000 2000000000\n1\n", "line 2: it promises");
-  refuses(general + "2 2 1\n0 1 1\n", "line 3: row 0 is outside 1 to 2");
-  refuses(general + "2 2 1\n1 3 1\n", "line 3: column 3 is outside 1 to 2");
-  refuses(general + "2 2 1\n1 1    \n", "line 3: a value is missing");
-  refuses(general + "2 2 1\n1 1 1,5\n", "line 3: \"1,5\" is not a number");
-  refuses(general + "2 2 1\n1 1 1 2\n", "line 3: \"2\" is one field more");
-  refuses(banner("coordinate real symmetric") + "2 3 0\n", "not square");
-  refuses(banner("coordinate real symmetric") + "2 2 2\n1 2 1\n2 1 1\n", "lists both (1, 2) and (2, 1)");
-  refuses(banner("coordinate real skew-symmetric") + "2 2 1\n1 1 1\n", "only zeros on its diagonal");
+  const std::vector<std::pair<std::string, std::string>> faults{
+      {"%%MatrixMarket\u00a0matrix\n", "line 1: no plain space"},
+      {"2 2 1\n1 1 1\n", "no line starts with %%MatrixMarket"},
+      {banner("coordinate quaternion general"), "line 1: the banner's field is \"quaternion\""},
+      {general, "ends before its size line"},
+      {general + "2 2\n", "line 2: the number of entries is missing"},
+      {general + "2 -2 1\n", "line 2: the number of columns is \"-2\""},
+      {general + "2 2 2\n1 1 1.000000000\n", "line 3: the file ends after 1 of the 2 entries that line 2"},
+      {general + "2 2 1\n1 1 1\n2 2 1\n", "line 4: there are more than the 1 entries"},
+      {general + "2 2 999999999999\n1 1 1\n", "line 2: it promises 999999999999 entries"},
+      {general + "2000000000 2 1\n1 1 1\n", "line 2: the matrix is 2000000000 x 2"},
+      {general + "99999999999 2 1\n1 1 1\n", "the limit on each side"},
+      {banner("array real general") + "2000000000 2000000000\n1\n", "line 2: it promises"},
+      {general + "2 2 1\n0 1 1\n", "line 3: row 0 is outside 1 to 2"},
+      {general + "2 2 1\n1 3 1\n", "line 3: column 3 is outside 1 to 2"},
+      {general + "2 2 1\n1 1    \n", "line 3: a value is missing"},
+      {general + "2 2 1\n1 1 1,5\n", "line 3: \"1,5\" is not a number"},
+      {general + "2 2 1\n1 1 1 2\n", "line 3: \"2\" is one field more"},
+      {banner("coordinate real symmetric") + "2 3 0\n", "not square"},
+      {banner("coordinate real symmetric") + "2 2 2\n1 2 1\n2 1 1\n", "lists both (1, 2) and (2, 1)"},
+      {banner("coordinate real skew-symmetric") + "2 2 1\n1 1 1\n", "only zeros on its diagonal"},
+  };
+  for (const auto& [text, cause] : faults) CHECK_THROWS_SAYING(dense(text), io::file_error, cause);
 }
 
 }  // namespace heddle::test

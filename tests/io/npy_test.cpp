@@ -6,15 +6,6 @@ namespace {
 
 using namespace std::string_literals;
 
-std::string npy(const std::string& header, const std::string& data, char version = 1) {
-  return "\x93NUMPY"s + version + '\0' + static_cast<char>(header.size()) + std::string(version == 1 ? 1 : 3, '\0') +
-         header + data;
-}
-
-std::string header(const std::string& type, const std::string& shape, const std::string& column_major = "False") {
-  return "{'descr': " + type + ", 'fortran_order': " + column_major + ", 'shape': " + shape + ", }\n";
-}
-
 io::array read(const std::string& bytes) {
   return io::read_array(scratch_folder().write("array.NPY", bytes));
 }
@@ -24,16 +15,19 @@ io::array read(const std::string& bytes) {
 TEST_CASE("every layout of .npy reads as row-major, native values", "[io]") {
   const std::vector<std::int16_t> expected{1, 2, 3, 4, 5, 256};
   const std::string little = "\1\0\2\0\3\0\4\0\5\0\0\1"s;
-  CHECK(values_of<std::int16_t>(read(npy(header("'<i2'", "(2, 3)"), little))) == expected);
-  CHECK(values_of<std::int16_t>(read(npy(header("'<i2'", "(2L, 3L)"), little, 2))) == expected);
-  CHECK(values_of<std::int16_t>(read(npy(header("'>i2'", "(2, 3)", "True"), "\0\1\0\4\0\2\0\5\0\3\1\0"s, 3))) ==
+  CHECK(values_of<std::int16_t>(read(npy(npy_header("'<i2'", "(2, 3)"), little))) == expected);
+  CHECK(values_of<std::int16_t>(read(npy(npy_header("'<i2'", "(2L, 3L)"), little, 2))) == expected);
+  CHECK(values_of<std::int16_t>(read(npy(npy_header("'>i2'", "(2, 3)", "True"), "\0\1\0\4\0\2\0\5\0\3\1\0"s, 3))) ==
         expected);
   CHECK(values_of<std::int16_t>(read(npy(R"({"shape":(6,),"fortran_order":False,"descr":"<i2"})", little))) ==
         expected);
-  CHECK(values_of<std::uint8_t>(read(npy(header("'|u1'", "(2, 2, 2)", "True"), "\0\4\2\6\1\5\3\7"s))) ==
+  CHECK(values_of<std::uint8_t>(read(npy(npy_header("'|u1'", "(2, 2, 2)", "True"), "\0\4\2\6\1\5\3\7"s))) ==
         std::vector<std::uint8_t>{0, 1, 2, 3, 4, 5, 6, 7});
-  CHECK(values_of<std::uint8_t>(read(npy(header("'|b1'", "()"), "\1"))) == std::vector<std::uint8_t>{1});
-  CHECK(read(npy(header("'<f8'", "(0, 3)", "True"), "")).shape == io::shape{0, 3});
+  CHECK(values_of<std::uint8_t>(read(npy(npy_header("'|b1'", "()"), "\1"))) == std::vector<std::uint8_t>{1});
+  CHECK(values_of<float>(read(npy(npy_header("'>f4'", "()"), "\x3f\x80\0\0"s))) == std::vector<float>{1});
+  CHECK(io::to_doubles(read(npy(npy_header("'>c16'", "()"), "\x40\0\0\0\0\0\0\0\xc0\0\0\0\0\0\0\0"s)).elements()) ==
+        std::vector<double>{2, -2});
+  CHECK(read(npy(npy_header("'<f8'", "(0, 3)", "True"), "")).shape == io::shape{0, 3});
 }
 
 TEST_CASE("a written .npy has an aligned header and reads back", "[io]") {
@@ -50,16 +44,17 @@ TEST_CASE("a bad .npy is refused with its cause", "[io]") {
     CHECK_THROWS_SAYING(read(bytes), io::file_error, cause);
   };
   refuses("1,2,3", "not a .npy file");
-  refuses(npy(header("'<i4'", "(1,)"), "abcd", 4), "version 4");
-  refuses(npy(header("'<i4'", "(1,)"), "").substr(0, 30), "cut short");
-  refuses(npy(header("'<i4'", "(2,)"), "abcd"), "promises 2 int32 values but 4 bytes");
-  refuses(npy(header("'<i4'", "(1,)"), "abcdefgh"), "promises 1 int32 values but 8 bytes");
-  refuses(npy(header("'<i4'", "(1000000000000,)"), "abcd"), "promises");
-  refuses(npy(header("'<i4'", "(4611686018427387905,)"), "abcd"), "promises");
-  refuses(npy(header("'<i4'", "(-1,)"), "abcd"), "'shape'");
-  refuses(npy(header("'<f2'", "(1,)"), "ab"), "'f2'");
-  refuses(npy(header("'|O'", "(1,)"), "x"), "'O'");
-  refuses(npy(header("[('x', '<i4')]", "(1,)"), "abcd"), "records");
+  refuses(npy(npy_header("'<i4'", "(1,)"), "abcd", 4), "version 4");
+  refuses(npy(npy_header("'<i4'", "(1,)"), "").substr(0, 30), "cut short");
+  refuses(npy(npy_header("'<i4'", "(2,)"), "abcd"), "promises 2 int32 values, but 4 bytes");
+  refuses(npy(npy_header("'<i4'", "(1,)"), "abcdefgh"), "promises 1 int32 values, but 8 bytes");
+  refuses(npy(npy_header("'<i4'", "(1000000000000,)"), "abcd"), "promises");
+  refuses(npy(npy_header("'<i4'", "(4611686018427387905,)"), "abcd"), "promises");
+  refuses(npy(npy_header("'<i4'", "(2000000000, 0)"), ""), "the other sides of an empty array");
+  refuses(npy(npy_header("'<i4'", "(-1,)"), "abcd"), "'shape'");
+  refuses(npy(npy_header("'<f2'", "(1,)"), "ab"), "'f2'");
+  refuses(npy(npy_header("'|O'", "(1,)"), "x"), "'O'");
+  refuses(npy(npy_header("[('x', '<i4')]", "(1,)"), "abcd"), "records");
   refuses(npy("{'descr': '<i4', 'shape': (1,)}", "abcd"), "'fortran_order'");
 }
 

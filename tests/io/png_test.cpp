@@ -21,6 +21,7 @@ std::string encode(png_form form, std::vector<png_byte> row, unsigned rows = 2, 
     static_cast<std::string*>(png_get_io_ptr(writer))->append(data, data + size);
   };
   png_set_write_fn(png, &bytes, append, nullptr);
+  png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
   png_set_IHDR(png, info, 2, std::max(rows, claimed_rows), form.depth, form.colour_type, form.interlace, 0, 0);
   png_set_gAMA(png, info, 1.0);
   const std::vector<png_color> greys{{200, 200, 200}, {10, 10, 10}};
@@ -60,10 +61,11 @@ TEST_CASE("a grey image reads the same however it is saved", "[io]") {
 TEST_CASE("a bad PNG is refused with its cause", "[io]") {
   const std::string good = encode({}, {10, 200});
   CHECK_THROWS_SAYING(read(encode({PNG_COLOR_TYPE_RGB}, {1, 1, 1, 2, 2, 3})), io::file_error,
-                      "row 0, column 1 is coloured");
+                      "row 1, column 2 is coloured");
   CHECK_THROWS_SAYING(read(good.substr(0, good.size() - 20)), io::file_error, "cut short");
   CHECK_THROWS_SAYING(read("GIF89a and so on"), io::file_error, "Not a PNG");
   CHECK_THROWS_SAYING(read(encode({}, {10, 200}, 1, 900'000)), io::file_error, "more than the file can hold");
+  CHECK_THROWS_SAYING(read(encode({}, {10, 200}, 1, 2'000'000'000)), io::file_error, "2000000000 x 2; the limit");
 }
 
 TEST_CASE("a heat map is black at zero and lightens evenly with the logarithm", "[io]") {

@@ -109,6 +109,15 @@ TEST_CASE("a table gives its x and y, the columns that are named, or all of them
   CHECK(read("id;Y;X;town\n1;1;5;Ulm\n2;2,5;7;Bonn\n", "a.csv").places == places);
   CHECK(read("east,north,stop\n5,1,a\n7,2.5,b\n", "a.csv", {"east", "north"}).places == places);
   CHECK(read("5,1,9\n7,2,3\n", "a.csv").places.back() == io::point{7, 2, 3});
+  CHECK(read("z,x,y\n3,7,2\n", "a.csv").places.back() == io::point{7, 2, 3});
+  CHECK(read("0,0\n3,0\n", "a.csv").places.back() == io::point{3, 0, 0});
+
+  const std::string square = "0,4,5\n4,0,3\n5,3,0\n";
+  CHECK_THROWS_SAYING(read(square, "a.csv"), io::file_error, "may hold distances");
+  CHECK_THROWS_SAYING(read("0,4\n4,0\n", "a.csv"), io::file_error, "may hold distances");
+  CHECK(read(square, "a.csv", {"1", "2", "3"}).places.back() == io::point{5, 3, 0});
+  CHECK(read("x,y,z\n" + square, "a.csv").places.back() == io::point{5, 3, 0});
+  CHECK_THROWS_SAYING(read("town,x,y\nUlm,1,2\nTotal,1,2\n", "a.csv"), io::file_error, "line 3");
   CHECK_THROWS_SAYING(read("1,5,1\n2,7,2\n", "a.csv"), io::file_error, "may number the cities");
   CHECK_THROWS_SAYING(read("1,2,3,4\n", "a.csv"), io::file_error, "--columns");
   CHECK_THROWS_SAYING(read("1,2\nnan,4\n", "a.csv"), io::file_error, "city 1");

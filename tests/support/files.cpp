@@ -1,11 +1,13 @@
 #include "support/files.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 #include <random>
 #include <sstream>
 
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "cli/run.hpp"
 
@@ -34,11 +36,30 @@ std::string contents_of(const fs::path& file) {
   return bytes.str();
 }
 
+std::string npy(const std::string& header, const std::string& data, char version) {
+  return std::string("\x93NUMPY") + version + '\0' + static_cast<char>(header.size()) +
+         std::string(version == 1 ? 1 : 3, '\0') + header + data;
+}
+
+std::string npy_header(const std::string& type, const std::string& shape, const std::string& column_major) {
+  return "{'descr': " + type + ", 'fortran_order': " + column_major + ", 'shape': " + shape + ", }\n";
+}
+
 command_result run_command(const std::vector<std::string>& arguments) {
   std::ostringstream out;
   std::ostringstream err;
   const int status = cli::run(arguments, out, err);
   return {status, out.str(), err.str()};
+}
+
+void refusal_check::operator()(std::vector<std::string> arguments, int status, const std::string& cause) const {
+  arguments.insert(arguments.begin(), subcommand);
+  CAPTURE(arguments);
+  const command_result result = run_command(arguments);
+  CHECK(result.status == status);
+  CHECK(result.out.empty());
+  CHECK(std::ranges::count(result.err, '\n') == 1);
+  CHECK_THAT(result.err, Catch::Matchers::ContainsSubstring(cause));
 }
 
 fs::path test_data(std::string_view folder) {

@@ -45,6 +45,10 @@ std::vector<T> values_of(const io::array& data) {
   return {values.begin(), values.end()};
 }
 
+/// A .npy file with this header text.
+std::string npy(const std::string& header, const std::string& data, char version = 1);
+std::string npy_header(const std::string& type, const std::string& shape, const std::string& column_major = "False");
+
 struct command_result {
   int status;
   std::string out;
@@ -52,6 +56,13 @@ struct command_result {
 };
 
 command_result run_command(const std::vector<std::string>& arguments);
+
+/// Checks that a subcommand exits with `status`, prints no result, and says `cause` in one line.
+struct refusal_check {
+  std::string subcommand;
+
+  void operator()(std::vector<std::string> arguments, int status, const std::string& cause) const;
+};
 
 /// A folder under HEDDLE_TEST_DATA. Skips the test if that is unset.
 std::filesystem::path test_data(std::string_view folder);
