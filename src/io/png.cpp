@@ -24,6 +24,8 @@ class decoder {
         info_(png_create_info_struct(png_)) {
     if (info_ == nullptr) throw file_error(file_, "libpng could not start");
     png_set_read_fn(png_, this, on_read);
+    // Text and colour profiles are skipped unread, as libpng would allocate whatever length they claim.
+    png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
     png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);  // its own refusal would not name the size
   }
   decoder(const decoder&) = delete;

@@ -63,6 +63,7 @@ TEST_CASE("a bad PNG is refused with its cause", "[io]") {
   CHECK_THROWS_SAYING(read(encode({PNG_COLOR_TYPE_RGB}, {1, 1, 1, 2, 2, 3})), io::file_error,
                       "row 1, column 2 is coloured");
   CHECK_THROWS_SAYING(read(good.substr(0, good.size() - 20)), io::file_error, "cut short");
+  CHECK_THROWS_SAYING(read(std::string(good).insert(33, "\x7f\xff\xff\xf0tEXt")), io::file_error, "cut short");
   CHECK_THROWS_SAYING(read("GIF89a and so on"), io::file_error, "Not a PNG");
   CHECK_THROWS_SAYING(read(encode({}, {10, 200}, 1, 900'000)), io::file_error, "more than the file can hold");
   CHECK_THROWS_SAYING(read(encode({}, {10, 200}, 1, 2'000'000'000)), io::file_error, "2000000000 x 2; the limit");
