@@ -7,7 +7,7 @@
 #include <heddle/information.hpp>
 
 #include "cli/histogram_input.hpp"
-#include "io/formats.hpp"
+#include "io/output.hpp"
 
 namespace heddle::cli {
 namespace {

@@ -9,6 +9,7 @@
 #include <heddle/dense.hpp>
 
 #include "io/formats.hpp"
+#include "io/output.hpp"
 
 namespace heddle::cli {
 namespace {

@@ -10,6 +10,7 @@
 
 #include "io/formats.hpp"
 #include "io/matrix_market.hpp"
+#include "io/output.hpp"
 
 namespace heddle::cli {
 namespace {

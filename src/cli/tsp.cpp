@@ -9,7 +9,7 @@
 #include "cli/progress_bar.hpp"
 #include "cli/tour_race.hpp"
 #include "io/cities.hpp"
-#include "io/formats.hpp"
+#include "io/output.hpp"
 #include "io/tour_svg.hpp"
 
 namespace heddle::cli {

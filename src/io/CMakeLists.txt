@@ -14,6 +14,7 @@ heddle_sources(heddle_io
   heat_map.cpp
   matrix_market.cpp
   npy.cpp
+  output.cpp
   png.cpp
   text.cpp
   tour_svg.cpp

@@ -7,7 +7,7 @@
 namespace heddle::io {
 
 std::size_t coordinate_matrix::count_positions() const {
-  if (!may_repeat) return entries();
+  if (repeats) return entries() - *repeats;
 
   // Group the columns by row.
   std::vector<std::size_t> starts(rows + 1);

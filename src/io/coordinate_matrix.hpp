@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "io/array.hpp"
 #include "io/file.hpp"
@@ -16,7 +17,9 @@ struct coordinate_matrix {
   bulk_array<std::int32_t> row_indices;
   bulk_array<std::int32_t> column_indices;
   array values{element_type_of<double>, {0}, {}};  ///< float64 or complex128.
-  bool may_repeat = true;                          ///< False if the file's order shows that no position repeats.
+
+  /// How many entries repeat an earlier position, if the file's order shows it.
+  std::optional<std::size_t> repeats;
 
   std::size_t entries() const { return row_indices.size(); }
   bool is_complex() const { return values.type == complex_doubles; }

@@ -145,7 +145,7 @@ std::vector<std::size_t> places_of(std::string_view name, const cells& row) {
   return exact.empty() ? alike : exact;
 }
 
-cells skip_to_header(row_reader& rows, const std::vector<std::string>& names) {
+cells skip_to_header(row_reader& rows, const std::vector<std::string>& names, std::size_t last_line) {
   cells header;
   cells row;
   const auto is_data = [&](const std::string& name) { return has_number_at(row, places_of(name, header).front()); };
@@ -153,7 +153,7 @@ cells skip_to_header(row_reader& rows, const std::vector<std::string>& names) {
     if (has_all(row, names)) {
       header = row;
       rows = ahead;
-    } else if (!header.empty() && std::ranges::any_of(names, is_data)) {
+    } else if (header.empty() ? ahead.lines.number() > last_line : std::ranges::any_of(names, is_data)) {
       break;
     }
   }

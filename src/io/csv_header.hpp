@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -21,8 +22,9 @@ table_layout find_numbered_columns(row_reader& rows, const std::vector<std::size
 /// Moves `rows` past the header.
 table_layout find_named_columns(row_reader& rows, const std::vector<std::string>& names);
 
-/// Moves `rows` past the last row above the data that has all of `names`, and returns that row, or no cells.
-cells skip_to_header(row_reader& rows, const std::vector<std::string>& names);
+/// Moves `rows` past the last row above the data that has all of `names`, and returns that row, or no cells
+/// if there is none up to `last_line`.
+cells skip_to_header(row_reader& rows, const std::vector<std::string>& names, std::size_t last_line = SIZE_MAX);
 
 /// The cells that spell `name`, or else those that do in another letter case.
 std::vector<std::size_t> places_of(std::string_view name, const cells& row);

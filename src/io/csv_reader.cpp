@@ -123,7 +123,8 @@ std::vector<array> csv_file::columns(const std::vector<std::string>& names) cons
 std::vector<std::string> csv_file::find_names(std::vector<std::string> names,
                                               const std::vector<std::string>& optional) const {
   row_reader rows(text_.lines());
-  const cells header = skip_to_header(rows, names);
+  constexpr std::size_t last_line = 1000;  // so that a table without these names is not parsed twice
+  const cells header = skip_to_header(rows, names, last_line);
   if (header.empty()) return {};
   for (const std::string& name : optional) {
     if (!places_of(name, header).empty()) names.push_back(name);

@@ -23,7 +23,7 @@ class csv_file {
   /// but the label of a row of totals.
   std::vector<array> columns(const std::vector<std::string>& names) const;
 
-  /// `names` and those of `optional` that are beside them in the header; or none, if no row has all of `names`.
+  /// `names` and those of `optional` that are beside them in the header; or none, if no header has all of `names`.
   std::vector<std::string> find_names(std::vector<std::string> names, const std::vector<std::string>& optional) const;
 
  private:

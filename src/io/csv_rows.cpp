@@ -55,12 +55,13 @@ char row_reader::find_separator(const line_reader& text) {
 /// Takes a cell that starts with a quote off `line`, which grows if the cell has line breaks in it.
 std::string_view row_reader::take_quoted(std::string_view& line) {
   const line_reader start = lines;
+  const bool is_lone_line = start.number() == 0;  // from find_separator, which may have cut a row
   std::size_t end = 1;
   do {
     std::size_t quote = line.find('"', end);
     while (quote == std::string_view::npos) {
+      if (is_lone_line) return std::exchange(line, line.substr(line.size()));
       const auto more = lines.next();
-      if (!more && start.number() == 0) return std::exchange(line, line.substr(line.size()));  // a sample line
       if (!more) throw start.fault("a quote is opened but never closed");
       end = line.size();
       line = {line.data(), more->data() + more->size()};

@@ -1,30 +1,14 @@
 #include "io/formats.hpp"
 
+#include <new>
+
 #include "io/csv_reader.hpp"
-#include "io/csv_writer.hpp"
-#include "io/heat_map.hpp"
 #include "io/matrix_market.hpp"
 #include "io/npy.hpp"
 #include "io/png.hpp"
 
 namespace heddle::io {
 namespace {
-
-using writer = void (*)(std::ostream&, const array_view&);
-
-writer writer_for(const path& file, std::size_t rank) {
-  const std::string extension = extension_of(file);
-  if (extension == ".npy") return write_npy;
-  if (extension == ".csv") {
-    if (rank > 2) throw file_error(file, "CSV holds one or two axes, not ", rank, "; use .npy");
-    return write_csv;
-  }
-  if (extension == ".png") {
-    if (rank != 2) throw file_error(file, "a heat map needs two axes, not ", rank, "; use .npy or .csv");
-    return write_heat_map;
-  }
-  throw file_error(file, "cannot tell which format to write; end the name in .npy, .csv or .png");
-}
 
 array read_csv(const path& file) {
   return csv_file(file).table();
@@ -56,9 +40,11 @@ array read_array(const path& file) {
   return data;
 }
 
-array read_array_as_stored(const path& file) {
+array read_array_as_stored(const path& file) try {
   if (const reader read = reader_for(file)) return read(file);
   throw file_error(file, "cannot tell which format to read; end the name in .npy, .csv, .png or .mtx");
+} catch (const std::bad_alloc&) {
+  throw file_error(file, "its values do not fit in memory");
 }
 
 std::vector<array> read_columns(const path& file, const std::vector<std::string>& names) {
@@ -75,22 +61,6 @@ std::vector<array> read_columns(const path& file, const std::vector<std::string>
     columns.push_back(column_of(table, number - 1));
   }
   return columns;
-}
-
-void require_writable(const path& file, std::size_t rank) {
-  writer_for(file, rank);
-  require_folder_of(file);
-}
-
-void require_folder_of(const path& file) {
-  if (file.has_parent_path() && !std::filesystem::is_directory(file.parent_path())) {
-    throw file_error(file, "cannot write it: there is no folder ", file.parent_path().string());
-  }
-}
-
-void write_array(const path& file, const array_view& data) {
-  const writer write = writer_for(file, data.shape.size());
-  replace_file(file, [&](std::ostream& out) { write(out, data); });
 }
 
 }  // namespace heddle::io

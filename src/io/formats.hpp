@@ -1,4 +1,4 @@
-// Picks a file's format by its extension.
+// Reads a file in the format that its extension names.
 #pragma once
 
 #include <cstddef>
@@ -22,12 +22,5 @@ array read_array_as_stored(const path& file);
 
 /// Columns of a table, by their names in a CSV header, or all by their numbers from 1.
 std::vector<array> read_columns(const path& file, const std::vector<std::string>& names);
-
-/// Throws unless `write_array` has a format for this name and rank, so that a long job need not fail at its end.
-void require_writable(const path& file, std::size_t rank);
-void require_folder_of(const path& file);
-
-/// Writes the file whole or not at all.
-void write_array(const path& file, const array_view& data);
 
 }  // namespace heddle::io

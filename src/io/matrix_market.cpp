@@ -4,7 +4,9 @@
 #include <array>
 #include <complex>
 #include <initializer_list>
+#include <limits>
 #include <utility>
+#include <vector>
 
 #include <heddle/sparse.hpp>
 
@@ -14,6 +16,20 @@ namespace heddle::io {
 namespace {
 
 enum class symmetry : std::uint8_t { general, symmetric, skew, hermitian };
+
+/// These return the end of what they read, which is `first` if they cannot. Short counts need no check for overflow.
+const char* scan_number(const char* first, const char* end, std::size_t& count) {
+  end = first + std::min<std::ptrdiff_t>(end - first, std::numeric_limits<std::size_t>::digits10);
+  std::size_t value = 0;
+  for (; first != end && is_digit(*first); ++first) value = 10 * value + (*first - '0');
+  count = value;
+  return first;
+}
+
+const char* scan_number(const char* first, const char* end, double& value) {
+  const auto [last, failure] = std::from_chars(first, end, value);
+  return failure == std::errc() ? last : first;
+}
 
 class matrix_market_parser {
  public:
@@ -44,7 +60,7 @@ class matrix_market_parser {
       throw lines_.fault("there are more than the ", entries, " entries that line ", size_line, " promises");
     }
     resize(stored_);
-    matrix_.may_repeat = !rises_by_row_ && !rises_by_column_;
+    if (rises_by_row_ || rises_by_column_) matrix_.repeats = adjacent_repeats_;
     if (has_upper_ && has_lower_) refuse_both_triangles();
     return std::move(matrix_);
   }
@@ -126,8 +142,8 @@ class matrix_market_parser {
     const char* const end = line_.data() + line_.size();
     const char* first = line_.data();
     while (first != end && is_blank(*first)) ++first;
-    const auto [last, failure] = std::from_chars(first, end, value);
-    if (failure != std::errc() || (last != end && !is_blank(*last))) return false;
+    const char* const last = scan_number(first, end, value);
+    if (last == first || (last != end && !is_blank(*last))) return false;
     line_ = {last, end};
     return true;
   }
@@ -190,11 +206,13 @@ class matrix_market_parser {
     matrix_.values.bytes.resize(entries * matrix_.values.type.bytes);
   }
 
+  /// Most files are sorted, and then an entry can only repeat the one before it.
   void note_order(std::int64_t row, std::int64_t column) {
     const std::int64_t by_row = row << 31 | column;
     const std::int64_t by_column = column << 31 | row;
-    rises_by_row_ &= std::exchange(last_by_row_, by_row) < by_row;
-    rises_by_column_ &= std::exchange(last_by_column_, by_column) < by_column;
+    if (by_row == last_by_row_) adjacent_repeats_ += symmetry_ == symmetry::general || row == column ? 1 : 2;
+    rises_by_row_ &= std::exchange(last_by_row_, by_row) <= by_row;
+    rises_by_column_ &= std::exchange(last_by_column_, by_column) <= by_column;
   }
 
   void add(std::int32_t row, std::int32_t column, std::complex<double> value) {
@@ -252,6 +270,7 @@ class matrix_market_parser {
   bool rises_by_column_ = true;
   std::int64_t last_by_row_ = -1;
   std::int64_t last_by_column_ = -1;
+  std::size_t adjacent_repeats_ = 0;
   std::size_t stored_ = 0;
   coordinate_matrix matrix_;
 };

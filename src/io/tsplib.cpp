@@ -84,6 +84,10 @@ class tsplib_parser {
                                                            {"tour_section", section::ignored}};
       if (!sections.contains(keyword)) throw lines_.fault("there is no support for ", in_quotes(typed));
       section_ = sections.at(keyword);
+      if (section_ == section::nodes) {
+        constexpr std::size_t usual_line_bytes = 16;  // DIMENSION alone may ask for any amount of memory
+        nodes_.reserve(std::min(dimension_.value_or(0), lines_.unread().size() / usual_line_bytes));
+      }
       if (!line.empty()) read_data(line);
       return true;
     }
@@ -159,8 +163,10 @@ class tsplib_parser {
     if (nodes.size() != dimension_) {
       throw dimension_fault(", but ", title, " lists ", nodes.size(), " cities");
     }
-    if (!std::ranges::is_sorted(nodes, {}, &node::number)) std::ranges::stable_sort(nodes, {}, &node::number);
+    const auto order = [](const node& next) { return std::pair(next.number, next.line); };
+    if (!std::ranges::is_sorted(nodes, {}, order)) std::ranges::sort(nodes, {}, order);
     std::vector<point> places;
+    places.reserve(nodes.size());
     for (const node& next : nodes) {
       const auto fault = [&](const auto&... parts) {
         return file_error(file_, "line ", next.line, ": city ", next.number, parts...);

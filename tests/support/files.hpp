@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "io/formats.hpp"
+#include "io/output.hpp"
 
 namespace heddle::test {
 
