@@ -64,7 +64,7 @@ std::string_view row_reader::take_quoted(std::string_view& line) {
       const auto more = lines.next();
       if (!more) throw start.fault("a quote is opened but never closed");
       end = line.size();
-      line = {line.data(), more->data() + more->size()};
+      line = {line.begin(), more->end()};
       quote = line.find('"', end);
     }
     end = quote + 2;
@@ -87,7 +87,7 @@ void row_reader::split(std::string_view line, cells& row) {
       row.push_back(take_quoted(line));
     } else {
       const std::size_t end = find_nearby(line, mark);
-      const std::string_view cell = trimmed({line.data(), end});
+      const std::string_view cell = trimmed(line.substr(0, end));
       row.emplace_back(cell.data(), cell.size());
       line.remove_prefix(end);
     }

@@ -70,7 +70,7 @@ class line_reader {
   std::optional<std::string_view> next() {
     if (rest_.empty()) return {};
     ++number_;
-    std::string_view line = {rest_.data(), find_nearby(rest_, newline_)};
+    std::string_view line = rest_.substr(0, find_nearby(rest_, newline_));
     rest_.remove_prefix(std::min(line.size() + 1, rest_.size()));
     while (line.ends_with('\r')) line.remove_suffix(1);
     return line;
