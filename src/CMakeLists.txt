@@ -9,6 +9,7 @@ heddle_sources(heddle
   compare/read_once.cu
   compare/tabulate.cpp
   compare/timing.cpp
+  core/block_cache.cpp
   core/context.cpp
   core/cpu_runtime.cpp
   core/named_bytes.cpp
@@ -25,6 +26,7 @@ heddle_sources(heddle
   histogram/histogram2d.cu
   histogram/information.cu
   histogram/job.cpp
+  histogram/plain_column.cu
   histogram/sample_view.cpp
   histogram/weighted_histogram.cu
   primitives/choose_strategy.cpp
@@ -63,9 +65,7 @@ if(HEDDLE_HAS_CUDA)
   heddle_sources(heddle
     core/cuda_pool.cpp
     core/cuda_runtime.cpp
-    core/stream_cache.cpp
     dense/blas_products.cu
-    histogram/plain_column.cu
     primitives/count_buckets.cu
     primitives/plan_rows.cpp
     spmv/plan/cached_columns.cu

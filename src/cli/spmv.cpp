@@ -122,11 +122,7 @@ void multiply_as_csr(const common_options& common, const io::coordinate_matrix& 
     spmv(ctx, matrix, x, y, {.transpose = transpose, .strategy = strategy});
   };
 
-  try {
-    product(common.strategy_as<spmv_strategy>());
-  } catch (const unsupported_error& refusal) {
-    throw usage_error("--strategy ", common.strategy, " does not serve this product: ", refusal.what());
-  }
+  product(common.strategy_as<spmv_strategy>());
   const fetched_array parts(common, ctx, y_parts);
   const any_span result(parts.view().data(), y.size(), host_x.type);
   report summary(common, ctx);

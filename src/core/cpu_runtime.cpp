@@ -9,6 +9,7 @@
 
 #include <heddle/error.hpp>
 
+#include "core/block_cache.hpp"
 #include "core/runtime.hpp"
 
 namespace heddle::detail {
@@ -37,6 +38,16 @@ class heap final : public memory_resource {
     ::operator delete(memory, std::align_val_t{alignment});
   }
 };
+
+std::shared_ptr<memory_resource> shared_heap() {
+  // The heap itself is quick with smaller blocks, and larger ones are not worth holding on to.
+  constexpr block_cache::policy kept{std::size_t{64} << 10, std::size_t{8} << 20,
+                                     [](cuda_stream) { return block_cache::stream_id(0); }};
+  if (!pools_memory()) return std::make_shared<heap>();
+  static const auto* const cache =
+      new auto(std::make_shared<block_cache>(std::make_shared<heap>(), kept));  // never freed
+  return *cache;
+}
 
 class cpu_runtime final : public runtime {
  public:
@@ -74,7 +85,7 @@ std::shared_ptr<const runtime> make_cpu_runtime(const cpu_options& options) {
   }
   const hardware on{.backend = backend::cpu,
                     .processors = options.threads > 0 ? options.threads : omp_get_max_threads()};
-  return std::make_shared<cpu_runtime>(on, nullptr, options.memory ? options.memory : std::make_shared<heap>());
+  return std::make_shared<cpu_runtime>(on, nullptr, options.memory ? options.memory : shared_heap());
 }
 
 }  // namespace heddle::detail

@@ -1,14 +1,12 @@
 #include "core/cuda_pool.hpp"
 
 #include <cstdint>
-#include <cstdlib>
 #include <map>
 #include <mutex>
-#include <string_view>
 
 #include <heddle/detail/cuda_runtime.hpp>
 
-#include "core/stream_cache.hpp"
+#include "core/block_cache.hpp"
 
 namespace heddle::detail {
 namespace {
@@ -65,10 +63,17 @@ class device_memory final : public memory_resource {
   bool is_pooled_;
 };
 
+// A graph must own its scratch. An id, unlike a handle, is never used again, and tells per-thread streams apart.
+block_cache::stream_id id_unless_capturing(cuda_stream stream) {
+  unsigned long long id = 0;
+  if (is_capturing(stream) || cudaStreamGetId(stream, &id) != cudaSuccess) return {};
+  return id;
+}
+
 std::shared_ptr<memory_resource> make_memory(int device) {
-  const char* const no_pool = std::getenv("HEDDLE_NO_POOL");
-  if (no_pool != nullptr && std::string_view(no_pool) == "1") return std::make_shared<device_memory>(device, false);
-  return std::make_shared<stream_cache>(std::make_shared<device_memory>(device, true));
+  auto memory = std::make_shared<device_memory>(device, pools_memory());
+  if (!pools_memory()) return memory;
+  return std::make_shared<block_cache>(memory, block_cache::policy{1, std::size_t{32} << 20, id_unless_capturing});
 }
 
 }  // namespace

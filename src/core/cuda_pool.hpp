@@ -7,7 +7,6 @@
 namespace heddle::detail {
 
 /// The default memory of CUDA contexts: one stream-ordered pool per device, so that a context is cheap to make.
-/// HEDDLE_NO_POOL=1 makes each block a `cudaMalloc` of its own, for sanitizers.
 std::shared_ptr<memory_resource> shared_pool(int device);
 
 }  // namespace heddle::detail

@@ -55,9 +55,7 @@ void histogram(const context& ctx, const std::vector<dimension>& dimensions, cou
   const count_options counting{options.strategy,
                                options.mask ? nullptr : options.dropped,
                                {options.accumulate, std::max<std::size_t>(job.images, 1)}};
-#if HEDDLE_HAS_CUDA
-  if (count_plain_column(ctx, job, counts, counting)) return;
-#endif
+  if (count_plain_column(ctx, job, dimensions.front().axis, counts, counting)) return;
   count_column(ctx, job.samples, job.keys, counts, counting);
   if (options.mask && options.dropped != nullptr) job.count_dropped(ctx, options.dropped, options.accumulate);
 }

@@ -7,8 +7,9 @@
 
 namespace heddle::detail {
 
-/// `multi_pass` on a GPU for the commonest histogram: one contiguous array on equal bins. Its kernels know the type, so
-/// they load whole vectors. Returns false, having done nothing, for any other job.
-bool count_plain_column(const context& ctx, const histogram_job& job, count_span counts, const count_options& options);
+/// Counts the commonest histogram, of one contiguous array on equal bins, with code that knows the type and so loads
+/// whole vectors. Only each back end's strategy for few bins has it. Returns false, having done nothing, for the rest.
+bool count_plain_column(const context& ctx, const histogram_job& job, const axis& first_axis, count_span counts,
+                        const count_options& options);
 
 }  // namespace heddle::detail

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <utility>
 
@@ -46,7 +47,8 @@ struct double_buffer {
 template <class Key, class... Payloads>
 void radix_sort(const cpu_executor& exec, std::size_t size, int key_bits, double_buffer<Key>& keys,
                 double_buffer<Payloads>&... payloads) {
-  const int most_bits = size < 4096 ? 8 : 11;  // a pass clears and sums a counter for each digit
+  const int most_bits =
+      std::clamp(static_cast<int>(std::bit_width(size)) - 2, 6, 12);  // a pass clears and sums a counter for each digit
   const int bits = ceil_div(key_bits, ceil_div(key_bits, most_bits));
   for (int shift = 0; shift < key_bits; shift += bits) {
     order_by_digit<Key>(exec, {keys.current, size}, shift, bits, [=](std::size_t from, std::size_t to) {

@@ -88,8 +88,7 @@ csr_matrix<T, std::int64_t> transposed(const Executor& exec, const wide_csr<T>& 
 
   csr_matrix<T, std::int64_t> result{matrix.columns, matrix.rows, {ctx, matrix.columns + 1}, {ctx, size}, {ctx, size}};
   for_each_index(exec, matrix.columns + 1,
-                 find_run_start<std::uint32_t, std::int64_t>{columns.data(), static_cast<std::int64_t>(size), 0,
-                                                             result.row_offsets.data()});
+                 find_run_start<std::int64_t>{columns.data(), size, result.row_offsets.data()});
   const row_finder<std::int64_t> rows(exec, rows_of(matrix));
   for_each_index(exec, size,
                  move_entry<T>{sources.data(), rows.view(), matrix.values.data(), result.column_indices.data(),

@@ -1,6 +1,8 @@
 // The compiled strategies. Their arguments have been checked.
 #pragma once
 
+#include <limits>
+
 #include <heddle/spmv.hpp>
 
 namespace heddle::detail {
@@ -17,6 +19,13 @@ void multiply_scattered(const context& ctx, spmv_strategy strategy, const Matrix
 
 /// Throws `argument_error`, naming the first entry whose index is out of range. Blocks.
 void check_coo_indices(const context& ctx, std::string_view side, span<const std::int32_t> indices, std::size_t size);
+
+/// The arrays for `entries` entries in the shape of `like`, not yet filled.
+template <class T, class Offset>
+csr_matrix<T, Offset> allocate_csr(const context& ctx, const coo_view<T>& like, std::size_t entries) {
+  if (entries > std::numeric_limits<Offset>::max()) throw argument_error(entries, " entries need 64-bit offsets");
+  return {like.rows, like.columns, {ctx, like.rows + 1}, {ctx, entries}, {ctx, entries}};
+}
 
 }  // namespace heddle::detail
 

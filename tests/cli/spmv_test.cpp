@@ -56,7 +56,7 @@ TEMPLATE_TEST_CASE("the command gives SciPy's products on real matrices", "[cli]
       const bool is_complex = expected("sum_y_imag") != 0;
       if (!serves(ctx, strategy.id, entry_order::by_row) ||
           (is_complex && strategy.id != spmv_strategy::segmented && strategy.id != spmv_strategy::automatic)) {
-        CHECK(result.status == 2);
+        CHECK(result.status == 1);
       } else {
         check(result);
       }
@@ -79,7 +79,7 @@ TEST_CASE("the command takes x from any format, or uses ones", "[cli]") {
 
   const refusal_check refuses{"spmv"};
   refuses({real, folder / "pairs.csv"}, 1, "pairs.csv: its shape is 2 x 2, but the product needs a vector of 3");
-  refuses({real, "--transpose", "--strategy", "segmented"}, 2, "--strategy segmented does not serve");
+  refuses({real, "--transpose", "--strategy", "segmented"}, 1, "not transposed");
 }
 
 TEST_CASE("a size line is believed only as far as the file bears it out", "[cli]") {

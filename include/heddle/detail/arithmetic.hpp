@@ -21,7 +21,7 @@ HEDDLE_HOST_DEVICE constexpr T round_up(T value, std::type_identity_t<T> multipl
 template <class To, class From>
 HEDDLE_HOST_DEVICE To bits_as(From from) {
   To to;
-  memcpy(&to, &from, sizeof(to));
+  memcpy(static_cast<void*>(&to), &from, sizeof(to));
   return to;
 }
 
@@ -49,6 +49,14 @@ HEDDLE_HOST_DEVICE Index first_where(Index first, std::type_identity_t<Index> la
     }
   }
   return first;
+}
+
+/// `std::lower_bound` without branches, so that a CPU overlaps one search with the next.
+template <class Key>
+HEDDLE_HOST_DEVICE std::size_t count_below(const Key* sorted, std::size_t size, std::type_identity_t<Key> key) {
+  std::size_t first = 0;
+  for (; size > 1; size -= size / 2) first += sorted[first + size / 2 - 1] < key ? size / 2 : 0;
+  return first + (size == 1 && sorted[first] < key ? 1 : 0);
 }
 
 /// The end of the run of equal keys that `sorted[index]` is in. It gallops, as runs are mostly short.

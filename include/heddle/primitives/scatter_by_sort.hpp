@@ -77,15 +77,14 @@ struct pack_pair {
   }
 };
 
-template <class Key, class Offset>
+template <class Offset>
 struct find_run_start {
-  const Key* sorted;
-  Offset size;
-  int shift;  ///< Keys are compared without this many low bits.
+  const std::uint32_t* sorted;
+  std::size_t size;
   Offset* starts;
 
   HEDDLE_HOST_DEVICE void operator()(std::size_t run) const {
-    starts[run] = first_where(Offset{0}, size, [&](Offset i) { return sorted[i] >> shift >= run; });
+    starts[run] = static_cast<Offset>(count_below(sorted, size, static_cast<std::uint32_t>(run)));
   }
 };
 
@@ -140,8 +139,7 @@ void scatter_by_sort(const Executor& exec, const Samples& samples, Key key, Valu
     if (is_sparse) {
       for_each_index(exec, starts.size(), find_sample_segment{keys.data(), size, starts.data()});
     } else {
-      for_each_index(exec, starts.size(),
-                     find_run_start<std::uint32_t, std::uint32_t>{keys.data(), size, 0, starts.data()});
+      for_each_index(exec, starts.size(), find_run_start<std::uint32_t>{keys.data(), size, starts.data()});
     }
     segmented_reduce(exec, segments(starts, size), payload(), reduce,
                      combine_into<T, Operator>{bins.data(), reduce.combine, is_sparse ? keys.data() : nullptr});

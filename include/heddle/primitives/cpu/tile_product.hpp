@@ -40,9 +40,12 @@ struct host_tiles {
     });
   }
 
-  /// `is_first` overwrites the sums.
-  void multiply_patch(std::size_t row, std::size_t column, std::size_t count, bool is_first) {
-    T patch[patch_rows][patch_columns] = {};
+  void multiply_patch(std::size_t row, std::size_t column, std::size_t count) {
+    T patch[patch_rows][patch_columns];
+    for (std::size_t i = 0; i < patch_rows; ++i) {
+#pragma omp simd
+      for (std::size_t j = 0; j < patch_columns; ++j) patch[i][j] = sums[row + i][column + j];
+    }
     for (std::size_t k = 0; k < count; ++k) {
       for (std::size_t i = 0; i < patch_rows; ++i) {
 #pragma omp simd
@@ -50,9 +53,25 @@ struct host_tiles {
       }
     }
     for (std::size_t i = 0; i < patch_rows; ++i) {
-      T* const to = &sums[row + i][column];
-      for (std::size_t j = 0; j < patch_columns; ++j) to[j] = is_first ? patch[i][j] : to[j] + patch[i][j];
+#pragma omp simd
+      for (std::size_t j = 0; j < patch_columns; ++j) sums[row + i][column + j] = patch[i][j];
     }
+  }
+
+  /// B is one column, so A's rows are each used once, and read where they lie.
+  template <class A>
+  void multiply_by_column(const A& left, index_range rows_of, index_range piece) {
+    T* const factors = a[0];
+    for (std::size_t k = 0; k < piece.size; ++k) factors[k] = b[k][0];
+    with_elements(left, [&](const auto* elements) {
+      for (std::size_t i = 0; i < rows_of.size; ++i) {
+        const auto* const row = elements + left.offset_of(rows_of.first + i, piece.first);
+        T sum = 0;
+#pragma omp simd reduction(+ : sum)
+        for (std::size_t k = 0; k < piece.size; ++k) sum += static_cast<T>(row[k]) * factors[k];
+        sums[i][0] += sum;
+      }
+    });
   }
 
   /// `has_b` says that the last call had the same part of B, in one piece.
@@ -61,16 +80,19 @@ struct host_tiles {
                 bool has_b) {
     const std::size_t padded_rows = round_up(rows_of.size, patch_rows);
     const std::size_t padded_columns = round_up(columns_of.size, patch_columns);
-    std::size_t first = inner.first;
-    do {
+    for (std::size_t i = 0; i < padded_rows; ++i) std::fill_n(sums[i], padded_columns, T{});
+    for (std::size_t first = inner.first; first < inner.last(); first += depth) {
       const index_range piece{first, std::min(depth, inner.last() - first)};
-      pack(left, rows_of, piece, padded_rows, piece.size, a);
       if (!has_b) pack(right, piece, columns_of, piece.size, padded_columns, b);
-      for (std::size_t column = 0; column < padded_columns; column += patch_columns) {
-        for (std::size_t row = 0; row < padded_rows; row += patch_rows)
-          multiply_patch(row, column, piece.size, first == inner.first);
+      if (columns_of.size == 1 && left.column_stride == 1) {
+        multiply_by_column(left, rows_of, piece);
+        continue;
       }
-    } while ((first += depth) < inner.last());
+      pack(left, rows_of, piece, padded_rows, piece.size, a);
+      for (std::size_t column = 0; column < padded_columns; column += patch_columns) {
+        for (std::size_t row = 0; row < padded_rows; row += patch_rows) multiply_patch(row, column, piece.size);
+      }
+    }
   }
 };
 

@@ -1,26 +1,23 @@
-#include "core/stream_cache.hpp"
+#include "core/block_cache.hpp"
 
 #include <algorithm>
-
-#include <heddle/detail/cuda_runtime.hpp>
+#include <cstdlib>
+#include <string_view>
 
 namespace heddle::detail {
 namespace {
 
 constexpr std::size_t max_blocks = 16;
-constexpr std::size_t max_block_bytes = std::size_t{32} << 20;
 
 }  // namespace
 
-// A graph must own its scratch. An id, unlike a handle, is never used again, and tells per-thread streams apart.
-std::optional<stream_cache::stream_id> stream_cache::id_unless_capturing(cuda_stream stream) {
-  stream_id id = 0;
-  if (is_capturing(stream) || cudaStreamGetId(stream, &id) != cudaSuccess) return {};
-  return id;
+bool pools_memory() {
+  const char* const no_pool = std::getenv("HEDDLE_NO_POOL");
+  return no_pool == nullptr || std::string_view(no_pool) != "1";
 }
 
-void* stream_cache::allocate(std::size_t bytes, cuda_stream stream) {
-  const auto id = bytes <= max_block_bytes ? id_unless_capturing(stream) : std::nullopt;
+void* block_cache::allocate(std::size_t bytes, cuda_stream stream) {
+  const stream_id id = keeps(bytes) ? kept_.identify(stream) : std::nullopt;
   if (!id) return upstream_->allocate(bytes, stream);
 
   // Only an exact fit, so that a sanitizer still sees an access past the end.
@@ -43,12 +40,14 @@ void* stream_cache::allocate(std::size_t bytes, cuda_stream stream) {
   return blocks_.back().memory;
 }
 
-void stream_cache::deallocate(void* memory, std::size_t bytes, cuda_stream stream) noexcept {
-  const std::scoped_lock lock(mutex_);
-  if (const auto known = std::ranges::find(blocks_, memory, &block::memory); known != blocks_.end()) {
-    known->idle_on = id_unless_capturing(stream);
-    if (known->idle_on) return;
-    blocks_.erase(known);
+void block_cache::deallocate(void* memory, std::size_t bytes, cuda_stream stream) noexcept {
+  if (keeps(bytes)) {
+    const std::scoped_lock lock(mutex_);
+    if (const auto known = std::ranges::find(blocks_, memory, &block::memory); known != blocks_.end()) {
+      known->idle_on = kept_.identify(stream);
+      if (known->idle_on) return;
+      blocks_.erase(known);
+    }
   }
   upstream_->deallocate(memory, bytes, stream);
 }
