@@ -77,6 +77,7 @@ void add_matrix(const corpus_matrix& source, ratio_groups& groups) {
 
   groups["transposed"].push_back({on.add("T_atomic", csr<T>(spmv_strategy::atomic, true)),
                                   {on.add("T_cusparse", peer<T>(cusparse_product::csr_transposed))}});
+  if (!source.is_large()) on.add("T_privatized", csr<T>(spmv_strategy::privatized, true));
   on.add("T_sort", csr<T>(spmv_strategy::sort, true));
   groups["coo"].push_back(
       {on.add("coo_atomic", coo<T>(spmv_strategy::atomic)), {on.add("coo_cusparse", peer<T>(cusparse_product::coo))}});

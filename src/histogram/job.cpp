@@ -4,6 +4,7 @@
 #include <array>
 #include <string>
 #include <string_view>
+#include <tuple>
 
 #include <heddle/primitives/count_common.hpp>
 
@@ -142,9 +143,13 @@ histogram_job::histogram_job(const context& ctx, const histogram_arguments& argu
   images = shape.images;
   samples = images * shape.rows * shape.columns;
   const auto bins = static_cast<std::uint32_t>(check_output(arguments, images));
-  for (const named_view& input : inputs) {
-    check_memory(ctx, {input.bytes()}, {arguments.output, bytes_of_dropped(arguments.dropped)});
-  }
+  std::array<named_bytes, max_dimensions + 2> read{};
+  std::ranges::transform(inputs, read.begin(), &named_view::bytes);
+  std::apply(
+      [&](const auto&... input) {
+        check_memory(ctx, {input...}, {arguments.output, bytes_of_dropped(arguments.dropped)});
+      },
+      read);
 
   keys.shape = weights.shape = {index_level(shape.columns), index_level(shape.rows)};
   key_source& source = keys.source;

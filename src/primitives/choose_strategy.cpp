@@ -18,7 +18,7 @@ constexpr std::size_t few_samples = 1 << 18;              // so do these as atom
 
 constexpr std::size_t enough_warps = 4;
 constexpr std::size_t one_warp_samples = 1 << 19;
-constexpr std::size_t few_steps = 16;  // of each warp over its tiles, which take less than a sort's launches
+constexpr std::size_t few_steps = 10;  // of each warp over its tiles, which take less than a sort's launches
 
 count_strategy choose_for_cuda(const hardware& on, std::size_t samples, std::size_t bins, std::size_t groups) {
   if (groups == 1 && bins > few_bins && bins <= detail::packed_layout::capacity(on.shared_memory) &&

@@ -81,8 +81,7 @@ std::optional<patch_choice> in_one_step(const matrix_shape& shape, std::size_t e
   const std::size_t least_rows = shape.runs_by_row() ? 1 : std::max<std::size_t>(sector_bytes / element_bytes, 1);
   if (columns * least_rows > threads) return {};
   const patch_choice choice{step::brief, std::min(threads / columns, shape.rows), columns};
-  const std::size_t most = getenv("HX_BRIEF") ? atoi(getenv("HX_BRIEF")) : 5;
-  if (choice.tiles(shape) > most * multiprocessors) return {};
+  if (choice.tiles(shape) > resident_row_blocks(sizeof(float)) * multiprocessors) return {};
   return choice;
 }
 

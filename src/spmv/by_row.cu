@@ -9,6 +9,19 @@
 namespace heddle::detail {
 namespace {
 
+/// As BLAS and NumPy multiply. `complex` itself branches to rescue infinities, which would make each load wait for the
+/// last.
+struct times {
+  template <class T>
+  HEDDLE_HOST_DEVICE T operator()(const T& a, const T& b) const {
+    if constexpr (real<T>) {
+      return a * b;
+    } else {
+      return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
+    }
+  }
+};
+
 unsigned lanes_for(spmv_strategy strategy, std::size_t rows, std::size_t entries) {
   constexpr std::size_t entries_per_lane = 4;
   if (strategy == spmv_strategy::thread_per_row) return 1;
@@ -22,7 +35,7 @@ template <class T, class Offset>
 void multiply_by_row(const context& ctx, spmv_strategy strategy, const csr_view<T, Offset>& matrix, const T* x,
                      const scale_into<T>& y) {
   const auto entries = samples(matrix.values, matrix.column_indices);
-  const entry_product product{x, cuda::std::multiplies<>()};
+  const entry_product product{x, times()};
   with_executor(ctx, [&](const auto& exec) {
     if (strategy == spmv_strategy::segmented) {
       segmented_reduce(exec, rows_of(matrix), entries, product, sum_of<T>(), y);

@@ -2,6 +2,7 @@
 
 #include <type_traits>
 
+#include <heddle/detail/arithmetic.hpp>
 #include <heddle/detail/host_device.hpp>
 
 namespace heddle::detail {
@@ -12,9 +13,12 @@ HEDDLE_CALLS_EITHER_SIDE
 template <bool Streamed, class Iterator, class Index>
 HEDDLE_HOST_DEVICE auto load(const Iterator& items, Index index) {
 #if defined(__CUDA_ARCH__)
-  if constexpr (Streamed && std::is_pointer_v<Iterator> && std::is_arithmetic_v<std::remove_pointer_t<Iterator>> &&
-                sizeof(items[index]) >= sizeof(float)) {
-    return __ldcs(items + index);
+  using item = std::remove_cvref_t<decltype(items[index])>;
+  if constexpr (Streamed && std::is_pointer_v<Iterator> && std::is_trivially_copyable_v<item> &&
+                std::is_default_constructible_v<item> && alignof(item) == sizeof(item) && sizeof(item) >= 4 &&
+                sizeof(item) <= 16) {
+    using word = std::conditional_t<sizeof(item) == 4, int, std::conditional_t<sizeof(item) == 8, int2, int4>>;
+    return bits_as<item>(__ldcs(reinterpret_cast<const word*>(items + index)));
   } else
 #endif
   {

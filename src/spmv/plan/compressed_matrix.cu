@@ -46,6 +46,9 @@ class compressed_matrix final : public stored_matrix<T> {
         .stream = stream,
         .split_rows = as_span(stream_.split_rows()),
         .row_blocks = row_blocks,
+        .run_bits = getenv("HX_RUN") && stream.task_count >= plan_tuning::least_tasks_for_runs * exec.multiprocessors()
+                        ? atoi(getenv("HX_RUN"))
+                        : 0U,
         .cached_columns = as_span(cached_columns_),
         .value_table = as_span(values_.table),
         .diagonal_values = values_.slots.data(),

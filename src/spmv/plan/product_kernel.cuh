@@ -21,8 +21,8 @@ struct product_arguments {
   diagonal_view diagonals;
   stream_view stream;
   span<const split_row> split_rows;
-  unsigned
-      row_blocks;  ///< If not 0, each split row has one of the first blocks to itself, and the grid needs no barrier.
+  unsigned row_blocks;  ///< If not 0, each split row has one of the first blocks, and the grid needs no barrier.
+  unsigned run_bits;    ///< See `unit_range`.
   span<const std::uint32_t> cached_columns;
   span<const T> value_table;
   const std::byte* diagonal_values;
@@ -84,11 +84,17 @@ __device__ __forceinline__ void join_across_grid(const product_arguments<T>& pro
   }
 }
 
-/// The units that a block takes: `first`, and every `stride` after it, below `end`. Tasks come first, then slices.
+/// The units that a block takes, in runs of 2^`run_bits`: run `first`, and every `stride` after it, below unit `end`.
+/// Tasks come first, then slices.
 struct unit_range {
   unsigned first;
   unsigned stride;
   unsigned end;
+  unsigned run_bits = 0;
+
+  __device__ unsigned operator[](unsigned turn) const {
+    return (first + (turn >> run_bits) * stride) << run_bits | (turn & ((1U << run_bits) - 1));
+  }
 };
 
 template <class T>
@@ -98,7 +104,7 @@ __device__ __forceinline__ unit_range units_of_block(const product_arguments<T>&
     return {static_cast<unsigned>(split.first_task), 1, static_cast<unsigned>(split.first_task + split.tasks)};
   }
   return {blockIdx.x - product.row_blocks, gridDim.x - product.row_blocks,
-          product.stream.task_count + product.diagonals.slices};
+          product.stream.task_count + product.diagonals.slices, product.run_bits};
 }
 
 template <class T, bool Coded, bool Cached>
@@ -121,9 +127,8 @@ __global__ void __launch_bounds__(plan_threads, 1)
   // Which warp takes a unit does not change its result. The shuffles also show the compiler that the warp agrees.
   const unsigned warp = from_lane(threadIdx.x / warp_size, 0);
   const unit_range units = units_of_block(product);
-  const auto unit_of = [&](unsigned turn) { return units.first + turn * units.stride; };
-  const auto next_unit = [&] { return unit_of(from_lane(lane_index() == 0 ? atomicAdd(turns_taken, 1) : 0, 0)); };
-  unsigned unit = unit_of(warp);
+  const auto next_unit = [&] { return units[from_lane(lane_index() == 0 ? atomicAdd(turns_taken, 1) : 0, 0)]; };
+  unsigned unit = units[warp];
 
   const auto cached = static_cast<std::uint32_t>(product.cached_columns.size());
   const coded_x<T, Cached> x{shared + places::cache, cached, product.x};

@@ -17,6 +17,10 @@ inline constexpr std::int64_t least_task_entries = 192;
 inline constexpr std::int64_t most_task_entries = 2048;
 inline constexpr std::int64_t last_task_entries = 512;
 
+/// Where each multiprocessor has this many tasks, it takes 2^`run_bits` neighbours at a time, whose gathers share L1.
+inline constexpr unsigned least_tasks_for_runs = 64;
+inline constexpr unsigned run_bits = 3;
+
 /// Tasks start on a multiple of this many records, so that a tile takes whole bursts of memory.
 inline constexpr int task_alignment = 4;
 

@@ -130,7 +130,7 @@ __global__ void __launch_bounds__(segmented_threads, 1)
 template <class Offset, class Offsets, class Transform, class T, class Operator, class Output>
 __global__ void segmented_lanes_kernel(segment_list<Offset, Offsets> list, unsigned lanes, Transform transform,
                                        reduction<T, Operator> reduce, Output output) {
-  const std::int64_t segment = std::int64_t{blockIdx.x} * (blockDim.x / lanes) + threadIdx.x / lanes;
+  const std::int64_t segment = (std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x) >> __popc(lanes - 1);
   const unsigned member = threadIdx.x & (lanes - 1);
   constexpr int abreast = sizeof(T) <= sizeof(double) ? 8 : 4;  // loads in flight
   T result = reduce.identity;
@@ -170,10 +170,8 @@ void segmented_reduce(const cuda_executor& exec, const segment_list<Offset, Offs
   const std::size_t block_warps = segmented_threads / warp_size * (spares_l1 ? 3 : 4) / 4;
   const launch_shape shape = exec.spread_warps(kernel, useful_warps, block_warps, warp_bytes);
   // What a transform gathers mostly lies near its segment's number, as in a banded matrix. So the grid takes as many
-  // segments at a time as L2 has room for.
-  static const double share = getenv("HX_ROUND") ? atof(getenv("HX_ROUND")) : 0.25;
-  const std::size_t rounds =
-      ceil_div(list.count * sizeof(T), static_cast<std::size_t>(exec.context().hardware().l2_cache * share));
+  // segments at a time as a quarter of L2 has room for.
+  const std::size_t rounds = ceil_div(list.count * sizeof(T), exec.context().hardware().l2_cache / 4);
   const std::size_t stretches = shape.warps() * std::min(rounds, ceil_div(useful_warps, shape.warps()));
   if (path_length(list) / stretches > INT32_MAX / 2)
     throw unsupported_error(list.items, " items are too many for one call");

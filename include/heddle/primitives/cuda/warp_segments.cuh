@@ -62,6 +62,16 @@ class warp_segments {
     const auto end_or_never = [&](int segment) { return position(segment, load_end(segment)); };
     cursor next{0, work.first};
     T open = reduce_.identity;
+    // Numbers that are summed may stay in their lanes until a segment ends.
+    T in_lane = reduce_.identity;
+    bool lanes_hold_items = false;
+    const auto gather_lanes = [&] {
+      if (!lanes_hold_items) return;
+      open =
+          reduce_.combine(open, from_lane(combine_lanes_below(in_lane, lane_index(), reduce_.combine), warp_size - 1));
+      in_lane = reduce_.identity;
+      lanes_hold_items = false;
+    };
     int tile = 0;
     do {
       const Offset loaded_end = load_end(next.segment + lane_index());
@@ -72,9 +82,12 @@ class warp_segments {
       const bool has_ends = __any_sync(all_lanes, first_end <= tile + tile_size);
       if (has_ends || !commutes) transpose(values);
       if (!has_ends) {
-        open = reduce_.combine(open, reduce_whole_tile(values));
+        for (const T& value : values) in_lane = reduce_.combine(in_lane, value);
+        lanes_hold_items = true;
+        if (!commutes) gather_lanes();
         continue;
       }
+      gather_lanes();
       for_each_ending(next, first_end, tile, end_or_never, [&](int, int begin, int end, bool is_done) {
         if (is_done && end > begin) shared_.ends_here_[end - 1 - tile] = 1;
       });
@@ -90,6 +103,7 @@ class warp_segments {
       });
       __syncwarp();
     } while ((tile += tile_size) < work.last);
+    gather_lanes();
     return open;
   }
 
@@ -135,13 +149,6 @@ class warp_segments {
 #pragma unroll
     for (int i = 0; i < items; ++i) values[i] = shared_[lane_index() * items + i];
     __syncwarp();
-  }
-
-  __device__ T reduce_whole_tile(const T (&values)[items]) const {
-    T total = values[0];
-#pragma unroll
-    for (int i = 1; i < items; ++i) total = reduce_.combine(total, values[i]);
-    return from_lane(combine_lanes_below(total, lane_index(), reduce_.combine), warp_size - 1);
   }
 
   /// Leaves each lane's running results in shared memory. Returns what came before the lane in its first segment, and
