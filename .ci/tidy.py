@@ -44,7 +44,8 @@ def tidy(entry: dict[str, str], toolkit: list[str]) -> bool:
 
 def main(build: str, *only: str) -> int:
     entries = json.loads(Path(build, "compile_commands.json").read_text())
-    ours = [entry for entry in entries if "deps/" not in entry["file"] and entry["file"].endswith(only or (".cpp", ".cu"))]
+    suffixes = only or (".cpp", ".cu")  # which leaves out CMake's precompiled headers
+    ours = [entry for entry in entries if "deps/" not in entry["file"] and entry["file"].endswith(suffixes)]
     # nvcc finds CCCL by itself, so only the host compiler's command lines say where it is.
     paths = {flag for entry in entries for flag in preprocessor_flags(entry["command"])}
     toolkit = [f"-isystem{path}" for path in paths if Path(path).name == "cccl"]

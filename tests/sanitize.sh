@@ -3,18 +3,19 @@
 #
 #   tests/sanitize.sh build/bin/heddle_tests [TOOL...]
 #
-# The tools mostly wait on the host, so each test case gets a process, and a core. TESTS replaces the Catch2 filter.
+# Each test case gets a process of its own. TESTS replaces the Catch2 filter, and JOBS the number that run at once.
 set -euo pipefail
 
 program=$1
 shift
 (($#)) || set -- memcheck initcheck synccheck racecheck
-filter=${TESTS:-~[huge]~[provokes_cuda_error]*on_cuda*}
 export HEDDLE_NO_POOL=1 HEDDLE_REQUIRE_GPU=1 OMP_WAIT_POLICY=passive
 
 check() {
-  local log start=$SECONDS
-  if log=$(compute-sanitizer --tool "$2" --error-exitcode 1 --print-limit 3 "$1" "${3//,/\\,}" --allow-running-no-tests 2>&1); then
+  local log only=() start=$SECONDS
+  # These two need not see what other libraries' kernels write, and would spend most of their time there.
+  [[ $2 != racecheck && $2 != synccheck ]] || only=(--kernel-name kns=heddle)
+  if log=$(compute-sanitizer --tool "$2" "${only[@]}" --error-exitcode 1 --print-limit 3 "$1" "${3//,/\\,}" 2>&1); then
     echo "clean   $2  $((SECONDS - start)) s  $3"
   else
     printf 'FAILED  %s  %s\n%s\n' "$2" "$3" "$log"
@@ -24,5 +25,7 @@ check() {
 export -f check
 
 for tool; do
-  "$program" --list-tests --verbosity quiet "$filter" | while IFS= read -r name; do printf '%s\0%s\0' "$tool" "$name"; done
-done | xargs -0 -n2 -P"$(nproc)" bash -c 'check "$@"' - "$program"
+  filter='~[huge]~[provokes_cuda_error]*on_cuda*'
+  [[ $tool != racecheck ]] || filter="~[heavy]$filter" # it logs each access to shared memory, and they make billions
+  "$program" --list-tests --verbosity quiet "${TESTS:-$filter}" | while IFS= read -r name; do printf '%s\0%s\0' "$tool" "$name"; done
+done | xargs -0 -n2 -P"${JOBS:-$(nproc)}" bash -c 'check "$@"' - "$program"

@@ -46,8 +46,9 @@ std::vector<contender> on_executor(const operands& data, Run run) {
 }
 
 std::vector<contender> count(operands& data, std::size_t size) {
-  const auto keys = samples(data.input<uint32_t>("input 1", size, {1 << 20}));
-  const auto counts = data.output<uint32_t>("counts", 1 << 20);
+  const std::size_t bins = std::min<std::size_t>(4 * size, 1 << 20);
+  const auto keys = samples(data.input<uint32_t>("input 1", size, {bins}));
+  const auto counts = data.output<uint32_t>("counts", bins);
   return contenders_for<count_strategy>([=, &data](auto strategy) {
     with_executor(data.ctx, [&](const auto& exec) { count_keys(exec, keys, first_argument(), counts, {strategy}); });
   });

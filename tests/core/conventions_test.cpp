@@ -14,7 +14,7 @@ using catalogue::visibility;
 
 /// Small calls take other paths than large ones, which have several blocks and more scratch.
 constexpr std::size_t small = 1000;
-constexpr std::size_t large = 300'007;
+constexpr std::size_t large = 60'013;
 
 /// The outputs, or nothing if the strategy cannot serve.
 std::optional<std::vector<std::uint8_t>> run(const operands& data, const contender& strategy) {

@@ -41,14 +41,14 @@ class compressed_matrix final : public stored_matrix<T> {
     const std::size_t cached = round_up(cached_columns_.size(), product_shared<T>::per_vector);
     buffer<T> scratch(ctx, cached + (stream_.split_rows().size() == 0 ? 0 : stream.task_count));
     const auto row_blocks = static_cast<unsigned>(most_pieces_ != 0 ? stream_.split_rows().size() : 0);
+    const bool takes_runs =
+        cached == 0 && stream.task_count >= plan_tuning::least_tasks_for_runs * exec.multiprocessors();
     const product_arguments<T> product{
         .diagonals = diagonals_.view(),
         .stream = stream,
         .split_rows = as_span(stream_.split_rows()),
         .row_blocks = row_blocks,
-        .run_bits = getenv("HX_RUN") && stream.task_count >= plan_tuning::least_tasks_for_runs * exec.multiprocessors()
-                        ? atoi(getenv("HX_RUN"))
-                        : 0U,
+        .run_bits = takes_runs ? plan_tuning::run_bits : 0,
         .cached_columns = as_span(cached_columns_),
         .value_table = as_span(values_.table),
         .diagonal_values = values_.slots.data(),
