@@ -62,9 +62,9 @@ void repeat(const heddle::cuda_executor& exec, int times, Work work) {
   cudaGraphDestroy(graph);
 }
 
-const heddle::cuda_stream stream = cudaStreamPerThread;  // the null stream cannot be captured
+auto* const stream = cudaStreamPerThread;  // the null stream cannot be captured
 #else
-const heddle::cuda_stream stream = nullptr;
+constexpr auto stream = nullptr;
 #endif
 
 /// a + sign (over / under) b

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include <heddle/any_span.hpp>
@@ -40,11 +41,11 @@ struct contender {
 
 /// One contender for each strategy in the table. `run` takes the strategy.
 template <class Strategy, class Run>
-std::vector<contender> contenders_for(Run run) {
+std::vector<contender> contenders_for(const Run& run) {
   std::vector<contender> all;
   all.reserve(strategies<Strategy>.size());
   for (const auto& entry : strategies<Strategy>) {
-    all.push_back({std::string(entry.name), [run, id = entry.id] { run(id); }});
+    all.push_back({std::string(entry.name), [run = std::decay_t<Run>(run), id = entry.id] { run(id); }});
   }
   return all;
 }

@@ -6,6 +6,7 @@
 #include <iostream>
 #include <vector>
 
+#include <thrust/execution_policy.h>
 #include <thrust/transform_reduce.h>
 
 #include <heddle/compare.hpp>

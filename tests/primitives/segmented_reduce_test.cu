@@ -84,15 +84,19 @@ TEMPLATE_TEST_CASE("other semirings find shortest paths and reachability", "[pri
   constexpr int far = std::numeric_limits<int>::max();
   buffer distances(ctx, std::vector{0, far, far, far});
   buffer<std::uint8_t> reached(ctx, 4);
+  buffer<int> products(ctx, 4);
   with_executor(ctx, [&](const auto& exec) {
     for (int round = 0; round < 2; ++round) {
       const buffer before(ctx, distances.to_vector());
       semiring_spmv(exec, graph.stored.view(), before, min_plus<int>(), keep_shorter{distances.data()});
     }
     semiring_spmv(exec, graph.stored.view(), buffer(ctx, std::vector{0, 0, 7, 0}), or_and(), store_to{reached.data()});
+    semiring_spmv(exec, graph.stored.view(), buffer(ctx, std::vector{1, 0, 10, 100}), plus_times<int>(),
+                  store_to{products.data()});
   });
   CHECK(distances.to_vector() == std::vector{0, 3, 1, far});
   CHECK(reached.to_vector() == std::vector<std::uint8_t>{0, 1, 0, 0});
+  CHECK(products.to_vector() == std::vector{100, 25, 1, 0});
 }
 
 }  // namespace heddle::test

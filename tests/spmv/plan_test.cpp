@@ -58,6 +58,19 @@ TEMPLATE_TEST_CASE("large plans are right, and take the layout that suits them",
   }
 }
 
+TEST_CASE("products are right where blocks take runs of tasks, and warps several stretches - on_cuda",
+          "[spmv][plan][heavy]") {
+  const context ctx = on_cuda::make();
+  std::vector<std::size_t> lengths(4'000'000, 5);
+  for (std::size_t row = 0; row < lengths.size(); row += 100'003) lengths[row] = 30'000;
+  const test_matrix<double> matrix(ctx, with_row_lengths(lengths, 3'000'000));
+  check_plan(ctx, spmv_plan(ctx, matrix.stored.view()), matrix);
+  check_product(ctx, matrix, false, small_integers<double>(3'000'000, 2),
+                [&](const auto& x, auto& y, const scaling<double>& by) {
+                  spmv(ctx, matrix.stored.view(), x, y, {by.alpha, by.beta});
+                });
+}
+
 TEST_CASE("odd rows do not spoil their neighbours' diagonals - on_cuda", "[spmv][plan]") {
   const context ctx = on_cuda::make();
   const sparse_pattern stencil = datasets::make_pattern(matrix_kind::stencil5, large);

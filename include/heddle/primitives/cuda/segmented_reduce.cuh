@@ -123,7 +123,8 @@ __global__ void __launch_bounds__(segmented_threads, 1)
       const T result = reduce.combine(before, left.heads[index]);
       if (lane_index() == warp_size - 1) output(split.segment, result);
     }
-    if ((index += warps) < stretches) split = left.splits[index];
+    index += warps;
+    if (index < stretches) split = left.splits[index];
   }
 }
 
