@@ -100,13 +100,23 @@ TEST_CASE("each shape of tile is right - on_cuda", "[dense][racecheck]") {
   }
 }
 
-TEST_CASE("large products are right in every type - on_cuda", "[dense][heavy]") {
+TEST_CASE("products of many tiles are right in every type - on_cuda", "[dense][heavy]") {
   const context ctx = on_cuda::make();
   std::mt19937_64 random(3);
-  for (const sizes& shape : {sizes{1409, 131, 1031}, {4111, 19, 4099}, {7, 300'007, 5}, {100'003, 7, 9}}) {
-    check_every_type(ctx, random, [&] { return shape; });
-  }
-  // More than 65,535 tiles of rows, and of columns.
+  check_every_type(ctx, random, [] { return sizes{1409, 131, 1031}; });
+  check_every_type(ctx, random, [] { return sizes{4111, 19, 4099}; });
+}
+
+TEST_CASE("deep and tall products are right in every type - on_cuda", "[dense][heavy]") {
+  const context ctx = on_cuda::make();
+  std::mt19937_64 random(4);
+  check_every_type(ctx, random, [] { return sizes{7, 300'007, 5}; });
+  check_every_type(ctx, random, [] { return sizes{100'003, 7, 9}; });
+}
+
+TEST_CASE("products are right past 65,535 tiles of rows, and of columns - on_cuda", "[dense][heavy]") {
+  const context ctx = on_cuda::make();
+  std::mt19937_64 random(5);
   check_matmul<std::int32_t, std::int8_t>(ctx, random, 9'000'001, 17, 2, layout::by_row);
   check_matmul<float>(ctx, random, 2, 3, 9'000'001, layout::by_row);
 }

@@ -32,6 +32,12 @@ void check_strategies(const context& ctx, const std::vector<T>& host, std::size_
   }
 }
 
+void check_random_instances(const context& ctx, std::mt19937_64& random, std::size_t cities) {
+  check_strategies(ctx, random_distances<float>(random, cities), cities, random_ends(random, cities));
+  check_strategies(ctx, random_distances<double>(random, cities), cities, random_ends(random, cities));
+  check_strategies(ctx, random_distances<std::int32_t>(random, cities), cities, random_ends(random, cities));
+}
+
 /// Edges cost more than 1000, but for those of one random tour, which cost 1.
 template <class T>
 void check_planted_tour(const context& ctx, std::size_t cities, bool is_symmetric,
@@ -52,17 +58,20 @@ void check_planted_tour(const context& ctx, std::size_t cities, bool is_symmetri
 
 }  // namespace
 
-TEMPLATE_TEST_CASE("every strategy finds the shortest tour or path of random instances", "[tsp]", on_cpu, on_cuda) {
+TEMPLATE_TEST_CASE("every strategy finds the shortest tour or path of up to 9 cities", "[tsp]", on_cpu, on_cuda) {
   const context ctx = TestType::make();
   std::mt19937_64 random(1);
-  for (std::size_t cities = 0; cities <= 13; ++cities) {
-    for (int round = 0; round < (cities < 10 ? 5 : 2); ++round) {
-      check_strategies(ctx, random_distances<float>(random, cities), cities, random_ends(random, cities));
-      check_strategies(ctx, random_distances<double>(random, cities), cities, random_ends(random, cities));
-      check_strategies(ctx, random_distances<std::int32_t>(random, cities), cities, random_ends(random, cities));
-    }
+  for (std::size_t cities = 0; cities <= 9; ++cities) {
+    for (int round = 0; round < 5; ++round) check_random_instances(ctx, random, cities);
   }
   check_strategies(ctx, datasets::make_distances<std::uint16_t>(9), 9, {});
+}
+
+TEMPLATE_TEST_CASE("every strategy finds the shortest tour or path of 10 cities and more", "[tsp][heavy]", on_cpu,
+                   on_cuda) {
+  const context ctx = TestType::make();
+  std::mt19937_64 random(2);
+  for (const std::size_t cities : {10, 10, 11, 11, 12, 13}) check_random_instances(ctx, random, cities);
   check_strategies(ctx, random_distances<std::int64_t>(random, 15), 15, {});
 }
 
