@@ -49,6 +49,7 @@ struct job {
 
 void add_sweep(backend on, const std::vector<peer>& peers) {
   std::vector<speedup> ratios;
+  std::vector<speedup> tiny_ratios;  // of fixed costs, which would hide the others
   std::vector<std::string> small_calls;
   for (const call& entry : catalogue::all_calls()) {
     for (const extent& size : extents_of(entry)) {
@@ -64,13 +65,14 @@ void add_sweep(backend on, const std::vector<peer>& peers) {
         add(ratio.peers.emplace_back(prefix + rival.name), [=] { return time(rival.prepare(made().data)); });
       }
       add(ratio.ours, [=] { return time(made().automatic, entry.blocks ? stopwatch::wall : stopwatch::device); });
-      if (!ratio.peers.empty()) ratios.push_back(ratio);
+      if (!ratio.peers.empty()) (size.name == "tiny" ? tiny_ratios : ratios).push_back(ratio);
       if (on == backend::cuda && size.name == "tiny" && !entry.blocks && !entry.copies) {
         add(small_calls.emplace_back(prefix + "enqueue"), [=] { return time(made().automatic, stopwatch::enqueue); });
       }
     }
   }
   add_target("every call on " + std::string(name(on)) + ": against its best peer", 0.9, ratios);
+  add_target("the same on 100 elements", 0.9, tiny_ratios);
   add_time_limit("the host's time for a small CUDA call", 10, small_calls);
 }
 

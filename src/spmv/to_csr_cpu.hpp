@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <numeric>
+#include <utility>
 
 #include <heddle/primitives/cpu/executor.hpp>
 
@@ -40,36 +41,39 @@ void for_each_entry_in(const coo_view<T>& matrix, index_range own, Visitor visit
 
 inline constexpr std::size_t most_ranked = 256;
 
-/// Sorts stably by column, sums repeated columns, and returns how many entries are left. `unsorted` is scratch for
-/// `most_ranked`.
+/// A stable sort by column, into `sorted`. An entry's place is the number that come before it, which vectors count
+/// without a branch.
 template <class T>
-std::size_t tidy_row(span<row_entry<T>> row, row_entry<T>* unsorted) {
-  if (row.size() > most_ranked) {
-    if (!std::ranges::is_sorted(row, {}, &row_entry<T>::column))
-      std::ranges::stable_sort(row, {}, &row_entry<T>::column);
-  } else {
-    // An entry's place is the number that come before it, which vectors count without a branch.
-    constexpr std::int32_t lanes = 16;
-    const auto size = static_cast<std::int32_t>(row.size());
-    std::int32_t columns[most_ranked + lanes];
-    std::fill_n(columns + size, lanes, 0);
-    for (std::int32_t i = 0; i < size; ++i) {
-      unsorted[i] = row[i];
-      columns[i] = row[i].column;
-    }
-    for (std::int32_t first = 0; first < size; first += lanes) {
-      std::int32_t places[lanes] = {};
-      for (std::int32_t other = 0; other < size; ++other) {
+void sort_by_ranking(span<const row_entry<T>> row, row_entry<T>* sorted) {
+  constexpr std::int32_t lanes = 16;
+  const auto size = static_cast<std::int32_t>(row.size());
+  for (std::int32_t first = 0; first < size; first += lanes) {
+    std::int32_t columns[lanes];
+    std::int32_t places[lanes] = {};
+    for (std::int32_t i = 0; i < lanes; ++i) columns[i] = row[std::min(first + i, size - 1)].column;
+    for (std::int32_t other = 0; other < size; ++other) {
+      const std::int32_t column = row[other].column;
 #pragma omp simd
-        for (std::int32_t i = 0; i < lanes; ++i)
-          places[i] += columns[other] < columns[first + i] + (other < first + i ? 1 : 0) ? 1 : 0;
-      }
-      for (std::int32_t i = 0; i < std::min(lanes, size - first); ++i) row[places[i]] = unsorted[first + i];
+      for (std::int32_t i = 0; i < lanes; ++i) places[i] += column < columns[i] + (other < first + i ? 1 : 0) ? 1 : 0;
     }
+    for (std::int32_t i = 0; i < std::min(lanes, size - first); ++i) sorted[places[i]] = row[first + i];
+  }
+}
+
+/// Sorts stably by column, sums repeated columns, and returns how many entries are left. `scratch` holds `most_ranked`.
+template <class T>
+std::size_t tidy_row(span<row_entry<T>> row, row_entry<T>* scratch) {
+  span<const row_entry<T>> sorted = row;
+  if (row.size() <= most_ranked) {
+    sort_by_ranking<T>(row, scratch);
+    sorted = {scratch, row.size()};
+  } else if (!std::ranges::is_sorted(row, {}, &row_entry<T>::column)) {
+    std::ranges::stable_sort(row, {}, &row_entry<T>::column);
   }
   std::size_t kept = 0;
-  for (const row_entry<T>& entry : row) {
-    if (kept != 0 && row[kept - 1].column == entry.column) {
+  std::int32_t last_column = -1;
+  for (const row_entry<T>& entry : sorted) {
+    if (std::exchange(last_column, entry.column) == entry.column) {
       row[kept - 1].value += entry.value;
     } else {
       row[kept++] = entry;
@@ -81,26 +85,28 @@ std::size_t tidy_row(span<row_entry<T>> row, row_entry<T>* unsorted) {
 template <class Offset, class T>
 csr_matrix<T, Offset> convert(const cpu_executor& exec, const coo_view<T>& matrix) {
   const std::size_t size = matrix.values.size();
-  const std::size_t parts = exec.threads_for(size / 4);  // each reads all of the row indices
-  const auto for_each_part = [&](auto work) {
+  const std::size_t dealers = exec.threads_for(size / 4);  // each reads all of the row indices
+  const std::size_t sorters = exec.threads_for(size);
+  const auto share_rows = [&](std::size_t parts, auto work) {
     exec.run_tasks(parts, [&](std::size_t part) { work(even_share(matrix.rows, part, parts)); });
   };
 
   auto row_ends = buffer<std::size_t>::zeros(exec.context(), matrix.rows + 1);
   std::size_t* const ends = row_ends.data() + 1;  // which first hold the rows' lengths, and then their starts
   const std::int32_t* const rows = matrix.row_indices.data();
-  for_each_part([&](index_range own) { for_each_entry_in(matrix, own, [=](std::size_t i) { ++ends[rows[i]]; }); });
+  share_rows(dealers,
+             [&](index_range own) { for_each_entry_in(matrix, own, [=](std::size_t i) { ++ends[rows[i]]; }); });
   std::exclusive_scan(ends, ends + matrix.rows, ends, std::size_t{0});
 
   buffer<row_entry<T>> dealt(exec.context(), size);
   buffer<std::size_t> kept(exec.context(), matrix.rows + 1);
-  for_each_part([&](index_range own) {
+  share_rows(dealers, [&](index_range own) {
     for_each_entry_in(matrix, own, [=, to = dealt.data()](std::size_t i) {
       to[ends[rows[i]]++] = {matrix.column_indices[i], matrix.values[i]};
     });
   });
   const std::size_t* const starts = row_ends.data();
-  for_each_part([&](index_range own) {
+  share_rows(sorters, [&](index_range own) {
     row_entry<T> scratch[most_ranked];
     for (std::size_t row = own.first; row < own.last(); ++row) {
       kept.data()[row + 1] = tidy_row<T>({dealt.data() + starts[row], ends[row] - starts[row]}, scratch);
@@ -112,7 +118,7 @@ csr_matrix<T, Offset> convert(const cpu_executor& exec, const coo_view<T>& matri
 
   auto result = allocate_csr<T, Offset>(exec.context(), matrix, offsets[matrix.rows]);
   std::copy_n(offsets, kept.size(), result.row_offsets.data());
-  for_each_part([&](index_range own) {
+  share_rows(sorters, [&](index_range own) {
     for (std::size_t row = own.first; row < own.last(); ++row) {
       const row_entry<T>* entry = dealt.data() + starts[row];
       for (std::size_t i = offsets[row]; i < offsets[row + 1]; ++i, ++entry) {

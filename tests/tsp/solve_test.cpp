@@ -140,7 +140,7 @@ TEMPLATE_TEST_CASE("a table that cannot fit is refused with its size and the lim
   }
 }
 
-TEMPLATE_TEST_CASE("a search reports its progress, and can be cancelled", "[tsp]", on_cpu, on_cuda) {
+TEMPLATE_TEST_CASE("a search reports its progress, and can be cancelled", "[tsp][heavy]", on_cpu, on_cuda) {
   const context ctx = TestType::make();
   for (const auto& strategy : strategies<tsp_strategy>) {
     CAPTURE(strategy.name);

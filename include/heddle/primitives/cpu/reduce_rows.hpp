@@ -17,8 +17,14 @@ namespace detail {
 /// Made as a local, so that the functors stay in registers across the stores of `emit`.
 template <class Element, class Transform, class T, class Operator>
 struct row_reducer {
-  static constexpr std::size_t lanes = 8;
-  static constexpr std::size_t block_rows = 1024;
+  static constexpr std::size_t narrow_lanes = sizeof(T) <= 4 ? 4 : 2;
+  static constexpr std::size_t wide_lanes = 2 * narrow_lanes;
+  static constexpr std::size_t rows_abreast = 16 / narrow_lanes;
+  // A vector has to repay its folding.
+  static constexpr std::size_t least_narrow_columns = 5;
+  static constexpr std::size_t least_wide_columns = 6 * wide_lanes;
+  // Long runs down each column keep the hardware's prefetcher going.
+  static constexpr std::size_t block_rows = ceil_div(std::size_t{32} << 10, sizeof(T));
   static constexpr std::size_t prefetch_bytes = 4096;
   static constexpr std::size_t least_prefetch_bytes = 512;  // shorter rows wait on arithmetic, not on memory
 
@@ -30,76 +36,95 @@ struct row_reducer {
   void run(index_range rows, index_range columns, Emit emit) const {
     if (matrix.row_stride == 1 && matrix.rows > 1) {
       down_columns(rows, columns, std::integral_constant<std::size_t, 1>(), emit);
-    } else if (matrix.column_stride != 1) {
+    } else if (matrix.column_stride != 1 || columns.size < least_narrow_columns) {
       down_columns(rows, columns, matrix.row_stride, emit);
+    } else if (columns.size < least_wide_columns) {
+      along_rows<narrow_lanes>(rows, columns, emit);
     } else {
-      std::size_t row = rows.first;
-      for (; row + lanes <= rows.last(); row += lanes) {
-        prefetch_after(row);
-        along_rows<lanes>(row, columns, emit);
-      }
-      for (; row < rows.last(); ++row) along_rows<1>(row, columns, emit);
+      along_rows<wide_lanes>(rows, columns, emit);
     }
+  }
+
+  template <std::size_t Lanes, class Emit>
+  void along_rows(index_range rows, index_range columns, const Emit& emit) const {
+    std::size_t row = rows.first;
+    for (; row + rows_abreast <= rows.last(); row += rows_abreast) {
+      prefetch_after(row);
+      start_rows<rows_abreast, Lanes>(row, columns, emit);
+    }
+    for (; row < rows.last(); ++row) start_rows<1, Lanes>(row, columns, emit);
   }
 
   /// Short rows are read across one another, which the hardware's prefetcher does not follow.
   void prefetch_after(std::size_t row) const {
-    const std::size_t bytes = lanes * matrix.row_stride * sizeof(Element);
+    const std::size_t bytes = rows_abreast * matrix.row_stride * sizeof(Element);
     if (bytes >= least_prefetch_bytes && bytes <= prefetch_bytes)
       prefetch(matrix.data + row * matrix.row_stride, prefetch_bytes, bytes);
   }
 
+  T term(std::size_t row, std::size_t column) const {
+    return transform(matrix[row * matrix.row_stride + column], row, column);
+  }
+
   /// Each of `Rows` rows fills a vector, and they share what the transform looks up for its columns.
-  template <std::size_t Rows, class Emit>
-  void along_rows(std::size_t first, index_range columns, const Emit& emit) const {
-    const auto term = [&](std::size_t i, std::size_t column) -> T {
-      return transform(matrix[(first + i) * matrix.row_stride + column], first + i, column);
-    };
-    T totals[Rows];
-    std::fill_n(totals, Rows, reduce.identity);
-    std::size_t column = columns.first;
-    if (columns.size >= lanes) {
-      T vectors[Rows * lanes];
+  template <std::size_t Rows, std::size_t Lanes, class Emit>
+  void start_rows(std::size_t first, index_range columns, const Emit& emit) const {
+    T vectors[Rows * Lanes];
+    for (std::size_t i = 0; i < Rows; ++i) {
+#pragma omp simd
+      for (std::size_t j = 0; j < Lanes; ++j) vectors[i * Lanes + j] = term(first + i, columns.first + j);
+    }
+    finish_rows<Rows, Lanes>(vectors, first, columns.first + Lanes, columns.last(), emit);
+  }
+
+  /// Takes whole vectors of columns while there are any, and then goes on with narrower ones.
+  template <std::size_t Rows, std::size_t Lanes, class Emit>
+  void finish_rows(T (&vectors)[Rows * Lanes], std::size_t first, std::size_t column, std::size_t last,
+                   const Emit& emit) const {
+    for (; column + Lanes <= last; column += Lanes) {
       for (std::size_t i = 0; i < Rows; ++i) {
 #pragma omp simd
-        for (std::size_t j = 0; j < lanes; ++j) vectors[i * lanes + j] = term(i, column + j);
+        for (std::size_t j = 0; j < Lanes; ++j)
+          vectors[i * Lanes + j] = reduce.combine(vectors[i * Lanes + j], term(first + i, column + j));
       }
-      for (column += lanes; column + lanes <= columns.last(); column += lanes) {
-        for (std::size_t i = 0; i < Rows; ++i) {
-#pragma omp simd
-          for (std::size_t j = 0; j < lanes; ++j)
-            vectors[i * lanes + j] = reduce.combine(vectors[i * lanes + j], term(i, column + j));
-        }
-      }
-      T halves[Rows * lanes / 2];
-      T quarters[Rows * lanes / 4];
+    }
+    if constexpr (Lanes == 1) {
+      for (std::size_t i = 0; i < Rows; ++i) emit(first + i, vectors[i]);
+    } else if constexpr (Lanes == narrow_lanes) {
+      T totals[Rows];
+      fold<Rows, Lanes>(vectors, totals);
+      finish_rows<Rows, 1>(totals, first, column, last, emit);
+    } else {
+      constexpr std::size_t half = Lanes / 2;
+      T halves[Rows * half];
       for (std::size_t i = 0; i < Rows; ++i) {
 #pragma omp simd
-        for (std::size_t j = 0; j < lanes / 2; ++j)
-          halves[i * lanes / 2 + j] = reduce.combine(vectors[i * lanes + j], vectors[i * lanes + lanes / 2 + j]);
+        for (std::size_t j = 0; j < half; ++j)
+          halves[i * half + j] = reduce.combine(vectors[i * Lanes + j], vectors[i * Lanes + half + j]);
       }
-      fold(halves, quarters);
-      fold(quarters, totals);
+      finish_rows<Rows, half>(halves, first, column, last, emit);
     }
-    for (; column < columns.last(); ++column) {
-      for (std::size_t i = 0; i < Rows; ++i) totals[i] = reduce.combine(totals[i], term(i, column));
-    }
-    for (std::size_t i = 0; i < Rows; ++i) emit(first + i, totals[i]);
   }
 
   /// Combines neighbours, for all the rows at once. Shuffles of wider vectors cost more than they save.
-  template <std::size_t Size>
-  void fold(const T (&from)[2 * Size], T (&to)[Size]) const {
-#pragma omp simd simdlen(4)
-    for (std::size_t i = 0; i < Size; ++i) to[i] = reduce.combine(from[2 * i], from[2 * i + 1]);
+  template <std::size_t Rows, std::size_t Lanes>
+  void fold(const T (&vectors)[Rows * Lanes], T (&totals)[Rows]) const {
+    if constexpr (Lanes == 1) {
+      std::copy_n(vectors, Rows, totals);
+    } else {
+      T pairs[Rows * Lanes / 2];
+#pragma omp simd simdlen(narrow_lanes)
+      for (std::size_t i = 0; i < Rows * Lanes / 2; ++i) pairs[i] = reduce.combine(vectors[2 * i], vectors[2 * i + 1]);
+      fold<Rows, Lanes / 2>(pairs, totals);
+    }
   }
 
   template <std::size_t Count, class Term>
-  T tree(const Term& term, std::size_t first) const {
+  T tree(const Term& term_at, std::size_t first) const {
     if constexpr (Count == 1) {
-      return term(first);
+      return term_at(first);
     } else {
-      return reduce.combine(tree<Count / 2>(term, first), tree<Count / 2>(term, first + Count / 2));
+      return reduce.combine(tree<Count / 2>(term_at, first), tree<Count / 2>(term_at, first + Count / 2));
     }
   }
 
@@ -113,10 +138,10 @@ struct row_reducer {
       const auto take = [&]<std::size_t Count>(std::integral_constant<std::size_t, Count>) {
         for (; column + Count <= columns.last(); column += Count) {
           for (std::size_t i = 0; i < count; ++i) {
-            const auto term = [&](std::size_t j) -> T {
+            const auto term_at = [&](std::size_t j) -> T {
               return transform(matrix[(first + i) * row_stride + j * matrix.column_stride], first + i, j);
             };
-            totals[i] = reduce.combine(totals[i], tree<Count>(term, column));
+            totals[i] = reduce.combine(totals[i], tree<Count>(term_at, column));
           }
         }
       };
