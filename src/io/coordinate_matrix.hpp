@@ -10,7 +10,7 @@
 
 namespace heddle::io {
 
-/// Entries from 0, in the file's order, with the mirror images of a symmetric matrix added. Positions may repeat.
+/// Entries from 0, in the file's order, and then the mirror images of a symmetric matrix. Positions may repeat.
 struct coordinate_matrix {
   std::size_t rows = 0;
   std::size_t columns = 0;

@@ -3,9 +3,16 @@
 #include <algorithm>
 #include <cctype>
 #include <cerrno>
+#include <fstream>
 #include <random>
 #include <system_error>
 #include <utility>
+
+#include <unistd.h>
+
+#include <heddle/detail/arithmetic.hpp>
+
+#include "io/pieces.hpp"
 
 namespace heddle::io {
 namespace {
@@ -24,7 +31,7 @@ input_file::input_file(path file) : name_(std::move(file)) {
   if (failure == std::errc::not_supported) throw file_error(name_, "cannot read it: it is not a regular file");
   if (failure) throw file_error(name_, "cannot read it: ", failure.message());
   if (remaining_ == 0) throw file_error(name_, "the file is empty");
-  stream_.open(name_, std::ios::binary);
+  stream_.reset(std::fopen(name_.c_str(), "rb"));
   if (!stream_) throw file_error(name_, "cannot read it: ", last_system_error());
 }
 
@@ -36,9 +43,19 @@ void input_file::require(std::size_t bytes, std::string_view what) const {
 
 void input_file::read(void* to, std::size_t bytes, std::string_view what) {
   require(bytes, what);
-  if (!stream_.read(static_cast<char*>(to), static_cast<std::streamsize>(bytes))) {
-    throw file_error(name_, "cannot read ", what, ": ", last_system_error());
-  }
+  // Most of a large read is the kernel clearing and filling pages, which threads can share.
+  constexpr std::size_t piece_bytes = std::size_t{8} << 20;
+  for_each_piece(detail::ceil_div(bytes, piece_bytes), [&](std::size_t piece) {
+    const std::size_t last = std::min(bytes, (piece + 1) * piece_bytes);
+    for (std::size_t at = piece * piece_bytes; at < last;) {
+      const ssize_t got =
+          pread(fileno(stream_.get()), static_cast<char*>(to) + at, last - at, static_cast<off_t>(offset_ + at));
+      if (got <= 0)
+        throw file_error(name_, "cannot read ", what, ": ", got < 0 ? last_system_error() : "the file has shrunk");
+      at += got;
+    }
+  });
+  offset_ += bytes;
   remaining_ -= bytes;
 }
 

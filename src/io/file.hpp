@@ -1,9 +1,10 @@
 // Whole files in and out.
 #pragma once
 
+#include <cstdio>
 #include <filesystem>
-#include <fstream>
 #include <functional>
+#include <memory>
 #include <ostream>
 #include <string>
 #include <string_view>
@@ -38,7 +39,8 @@ class input_file {
   void require(std::size_t bytes, std::string_view what) const;
 
   path name_;
-  std::ifstream stream_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream_{nullptr, std::fclose};
+  std::size_t offset_ = 0;
   std::size_t remaining_ = 0;
 };
 

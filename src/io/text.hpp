@@ -76,7 +76,18 @@ class line_reader {
     return line;
   }
 
+  /// Removes whole lines, of at least `bytes` if there are that many, without counting them.
+  line_reader take_lines(std::size_t bytes) {
+    line_reader taken = *this;
+    taken.rest_ = rest_.substr(0, std::min(rest_.find(newline_, bytes), rest_.size()) + 1);
+    rest_.remove_prefix(taken.rest_.size());
+    return taken;
+  }
+
+  /// Of the last line read.
   std::size_t number() const { return number_; }
+  void set_number(std::size_t number) { number_ = number; }
+
   const path& file() const { return *file_; }
   std::string_view unread() const { return rest_; }
 

@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "support/backends.hpp"
 #include "support/files.hpp"
 
@@ -25,6 +27,13 @@ TEST_CASE("a write goes through a link and keeps the file's permissions", "[io]"
   folder.save("link.csv", std::vector{1});
   CHECK(contents_of(file) == "1\n");
   CHECK(fs::status(file).permissions() == (fs::perms::owner_read | fs::perms::owner_write));
+}
+
+TEST_CASE("a file of several pieces is read whole", "[io]") {
+  std::vector<std::int64_t> numbers(2'200'003);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  const io::array read = io::read_array(scratch_folder().save("large.npy", numbers));
+  CHECK(std::ranges::equal(read.elements().as<std::int64_t>(), numbers));
 }
 
 TEST_CASE("CSV has a row per line, at round-trip precision", "[io]") {

@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "io/matrix_market.hpp"
 #include "support/backends.hpp"
 #include "support/files.hpp"
@@ -51,6 +53,26 @@ TEST_CASE("a position counts once, in whatever order it is listed", "[io]") {
   CHECK(positions("2 2\n3 1\n1 1\n") == 4);
   CHECK(positions("1 1\n3 1\n3 1\n") == 3);
   CHECK(positions("3 3\n2 1\n3 3\n") == 3);
+}
+
+TEST_CASE("a Matrix Market file of many pieces keeps its order, and its first fault is named", "[io]") {
+  constexpr int entries = 60'000;
+  const auto listing = [](int promised, const std::string& newline, const std::vector<int>& spoiled = {}) {
+    std::string text = "%%MatrixMarket matrix coordinate integer general" + newline + "70000 1 ";
+    text += std::to_string(promised) + newline;
+    for (int i = 1; i <= entries; ++i) {  // on line 2 i + 1
+      const std::string number = std::to_string(i);
+      text.append(number).append(std::ranges::count(spoiled, i) != 0 ? " 2 " : " 1 ").append(number).append(newline);
+      text.append(i % 2 == 0 ? "% note" : "").append(newline);
+    }
+    return text;
+  };
+  numbers expected(70'000);
+  std::iota(expected.begin(), expected.begin() + entries, 1);
+  for (const char* newline : {"\n", "\r\n", "\r"}) CHECK((dense(listing(entries, newline)) == expected));
+  CHECK_THROWS_SAYING(dense(listing(entries, "\n", {30'000, 59'000})), io::file_error, "line 60001: column 2");
+  CHECK_THROWS_SAYING(dense(listing(25'000, "\n")), io::file_error, "line 50003: there are more than");
+  CHECK_THROWS_SAYING(dense(listing(entries + 1, "\n")), io::file_error, "line 120002: the file ends after 60000");
 }
 
 TEST_CASE("a bad Matrix Market file is refused with its line and cause", "[io]") {
