@@ -34,6 +34,12 @@ class cell_parser {
   /// Call after the last cell, which may be the one that settles a doubt.
   void finish() const;
 
+  bool saw_comma() const { return saw_comma_; }
+  bool saw_point() const { return saw_point_; }
+
+  /// Whether a cell that is yet to come could make one that was read ambiguous.
+  bool has_doubt() const { return saw_point_ && !point_is_decimal_; }
+
  private:
   struct sighting {
     std::size_t line;
@@ -68,6 +74,8 @@ class totals_guard {
   }
 
   void finish(std::size_t last_row_line) const;
+
+  bool has_doubt() const { return !found_.empty(); }
 
  private:
   struct sightings {

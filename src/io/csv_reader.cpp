@@ -5,6 +5,7 @@
 
 #include "io/csv_cells.hpp"
 #include "io/csv_header.hpp"
+#include "io/pieces.hpp"
 
 namespace heddle::io {
 namespace {
@@ -21,6 +22,21 @@ class number_list {
       turn_into_doubles();
     }
     store(size_++, parser.parse(cell, column));
+  }
+
+  /// One after another. It takes their memory.
+  static number_list join(const std::vector<number_list*>& parts) {
+    std::vector<std::size_t> starts{0};
+    for (const number_list* part : parts) starts.push_back(starts.back() + part->size_);
+    number_list all(starts.back());
+    all.size_ = starts.back();
+    all.is_whole_ = std::ranges::all_of(parts, &number_list::is_whole_);
+    for_each_piece(parts.size(), [&](std::size_t i) {
+      number_list part = std::move(*parts[i]);
+      if (part.is_whole_ && !all.is_whole_) part.turn_into_doubles();
+      std::copy_n(part.bytes_.data(), part.size_ * word_bytes, all.bytes_.data() + starts[i] * word_bytes);
+    });
+    return all;
   }
 
   array to_array(io::shape extents) && {
@@ -58,8 +74,21 @@ std::size_t expected_rows(std::string_view text, std::size_t cells_per_row) {
   return std::min(lines + lines / 8, text.size() / (2 * cells_per_row));
 }
 
-/// Reads the rest of the rows into a list for each place of the layout, or into one for all. Returns their number.
-std::size_t read_rows(row_reader& rows, const table_layout& layout, std::vector<number_list>& lists) {
+struct parsed_rows {
+  std::vector<number_list> lists;
+  std::size_t count = 0;
+  bool saw_comma = false;
+  bool saw_point = false;
+  bool has_doubt = false;  ///< Other rows could make these a fault.
+};
+
+/// Reads the rest of the rows into a list for each place of the layout, or into one for all.
+parsed_rows read_rows(row_reader rows, const table_layout& layout, std::size_t list_count) {
+  const std::size_t cells_each = list_count == 1 ? layout.places.size() : 1;
+  const std::size_t expected = expected_rows(rows.lines.unread(), cells_each) * cells_each;
+  std::vector<number_list> lists;
+  while (lists.size() < list_count) lists.emplace_back(expected);
+
   std::vector<bool> is_read(layout.width);
   for (const std::size_t place : layout.places) is_read[place] = true;
   std::vector<std::size_t> labels;
@@ -92,7 +121,41 @@ std::size_t read_rows(row_reader& rows, const table_layout& layout, std::vector<
   }
   parser.finish();
   totals.finish(last_line);
-  return count;
+  return {std::move(lists), count, parser.saw_comma(), parser.saw_point(), parser.has_doubt() || totals.has_doubt()};
+}
+
+/// The same on all cores. It gives nothing unless each piece is sound on its own: a cut may fall within quotes, and
+/// only the whole table can settle a doubt or number a fault's line.
+std::optional<parsed_rows> read_in_pieces(const row_reader& rows, const table_layout& layout, std::size_t list_count) {
+  constexpr std::size_t least_piece_bytes = std::size_t{1} << 20;
+  const std::size_t piece_bytes = std::max(least_piece_bytes, 1024 * layout.width);
+  std::vector<row_reader> texts;
+  for (line_reader rest = rows.lines; !rest.unread().empty();)
+    texts.emplace_back(rows).lines = rest.take_lines(piece_bytes);
+  if (texts.size() < 2) return {};
+
+  std::vector<parsed_rows> pieces(texts.size());
+  try {
+    for_each_piece(pieces.size(), [&](std::size_t i) { pieces[i] = read_rows(texts[i], layout, list_count); });
+  } catch (const file_error&) {
+    return {};
+  }
+  const auto any = [&](bool parsed_rows::* flag) { return std::ranges::any_of(pieces, flag); };
+  if (any(&parsed_rows::has_doubt) || (any(&parsed_rows::saw_comma) && any(&parsed_rows::saw_point))) return {};
+
+  parsed_rows all;
+  for (const parsed_rows& piece : pieces) all.count += piece.count;
+  std::vector<number_list*> parts(pieces.size());
+  for (std::size_t list = 0; list < list_count; ++list) {
+    std::ranges::transform(pieces, parts.begin(), [&](parsed_rows& piece) { return &piece.lists[list]; });
+    all.lists.push_back(number_list::join(parts));
+  }
+  return all;
+}
+
+parsed_rows read_body(const row_reader& rows, const table_layout& layout, std::size_t list_count) {
+  auto body = read_in_pieces(rows, layout, list_count);
+  return body ? std::move(*body) : read_rows(rows, layout, list_count);
 }
 
 }  // namespace
@@ -100,23 +163,18 @@ std::size_t read_rows(row_reader& rows, const table_layout& layout, std::vector<
 array csv_file::table() const {
   row_reader rows(text_.lines());
   const table_layout layout = find_numbered_columns(rows, {});
-  const std::size_t width = layout.places.size();
-  std::vector<number_list> all;
-  all.emplace_back(expected_rows(rows.lines.unread(), width) * width);
-  const std::size_t count = read_rows(rows, layout, all);
-  return std::move(all.front()).to_array({count, width});
+  parsed_rows body = read_body(rows, layout, 1);
+  return std::move(body.lists.front()).to_array({body.count, layout.places.size()});
 }
 
 std::vector<array> csv_file::columns(const std::vector<std::string>& names) const {
   row_reader rows(text_.lines());
   const std::vector<std::size_t> numbers = as_column_numbers(names);
   const table_layout layout = numbers.empty() ? find_named_columns(rows, names) : find_numbered_columns(rows, numbers);
-  std::vector<number_list> lists;
-  while (lists.size() < names.size()) lists.emplace_back(expected_rows(rows.lines.unread(), 1));
-  const std::size_t count = read_rows(rows, layout, lists);
+  parsed_rows body = read_body(rows, layout, names.size());
   std::vector<array> result;
-  result.reserve(lists.size());
-  for (number_list& list : lists) result.push_back(std::move(list).to_array({count}));
+  result.reserve(names.size());
+  for (number_list& list : body.lists) result.push_back(std::move(list).to_array({body.count}));
   return result;
 }
 

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <numeric>
 
 #include "support/backends.hpp"
 #include "support/files.hpp"
@@ -109,6 +110,36 @@ TEST_CASE("a single column has a header, and a title that stands apart", "[io]")
   CHECK_THROWS_SAYING(read("x\nabout 1.5\n2\n"), io::file_error, "line 2: column 1 is \"about 1.5\"");
   CHECK_THROWS_SAYING(read("(1.5)\n2\n"), io::file_error, "line 1: column 1 is \"(1.5)\"");
   CHECK_THROWS_SAYING(read("\u22121.5\n2\n"), io::file_error, "not ASCII");
+}
+
+TEST_CASE("a table of many pieces reads as a short one does", "[io]") {
+  constexpr int rows = 2500;
+  const std::string long_label(1000, 'a');
+  const auto table = [](const std::string& first, const std::string& label, const std::string& last) {
+    std::string text = "n;label;Energy\n" + first + "\n";
+    for (int i = 1; i < rows; ++i) text.append(std::to_string(i)).append(";").append(label).append(";7\n");
+    return text + last + "\n";
+  };
+  std::vector<std::int64_t> n(rows + 1);
+  std::iota(n.begin(), n.end(), 0);
+  numbers energy(rows + 1, 7);
+  energy.front() = 1.125;
+  energy.back() = 0.5;
+  const auto reads = [&](const std::string& text) {
+    const auto read = columns(text);
+    return values_of<std::int64_t>(read[0]) == n && values_of<double>(read[1]) == energy;
+  };
+  CHECK(reads(table("0;a;1.1250", long_label, "2500;a;0.5")));
+  CHECK(reads(table("0;a;1,125", long_label, "2500;a;0,5")));  // the last row settles the first
+  CHECK(reads(table("0;mean;1.1250", long_label, "2500;mean;0.5")));
+  CHECK(reads(table("0;a;1.1250", '"' + long_label + "\n1;b;2\n1;c\"", "2500;a;0.5")));
+
+  const auto refuses = [&](const std::string& first, const std::string& last, const std::string& cause) {
+    CHECK_THROWS_SAYING(columns(table(first, long_label, last)), io::file_error, cause);
+  };
+  refuses("0;a;1", "2500;a;", "line 2502: column 3 is empty");
+  refuses("0;a;1,5", "2500;a;0.5", "line 2502: column 3 is \"0.5\", but an earlier number has the other decimal mark");
+  refuses("0;a;1", "2500;Total;9", "line 2502: column 2 is \"Total\"");
 }
 
 TEST_CASE("an empty, stray or ambiguous cell is refused with its line", "[io]") {
