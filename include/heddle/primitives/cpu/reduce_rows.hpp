@@ -23,8 +23,7 @@ struct row_reducer {
   // A vector has to repay its folding.
   static constexpr std::size_t least_narrow_columns = 5;
   static constexpr std::size_t least_wide_columns = 6 * wide_lanes;
-  // Long runs down each column keep the hardware's prefetcher going.
-  static constexpr std::size_t block_rows = ceil_div(std::size_t{32} << 10, sizeof(T));
+  static constexpr std::size_t most_block_rows = ceil_div(std::size_t{32} << 10, sizeof(T));
   static constexpr std::size_t prefetch_bytes = 4096;
   static constexpr std::size_t least_prefetch_bytes = 512;  // shorter rows wait on arithmetic, not on memory
 
@@ -130,9 +129,12 @@ struct row_reducer {
 
   template <class Stride, class Emit>
   void down_columns(index_range rows, index_range columns, Stride row_stride, const Emit& emit) const {
+    // The hardware's prefetcher follows a few columns from block to block, and the totals may then stay in L1. Among
+    // many columns it needs long runs.
+    const std::size_t block_rows = columns.size <= 16 ? ceil_div(most_block_rows, 16) : most_block_rows;
     for (std::size_t first = rows.first; first < rows.last(); first += block_rows) {
       const std::size_t count = std::min(block_rows, rows.last() - first);
-      T totals[block_rows];
+      T totals[most_block_rows];
       std::fill_n(totals, count, reduce.identity);
       std::size_t column = columns.first;
       const auto take = [&]<std::size_t Count>(std::integral_constant<std::size_t, Count>) {
