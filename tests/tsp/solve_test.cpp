@@ -71,7 +71,9 @@ TEMPLATE_TEST_CASE("every strategy finds the shortest tour or path of 10 cities 
                    on_cuda) {
   const context ctx = TestType::make();
   std::mt19937_64 random(2);
-  for (const std::size_t cities : {10, 10, 11, 11, 12, 13}) check_random_instances(ctx, random, cities);
+  for (std::size_t cities = 10; cities <= 13; ++cities) {
+    for (int round = 0; round < 2; ++round) check_random_instances(ctx, random, cities);
+  }
   check_strategies(ctx, random_distances<std::int64_t>(random, 15), 15, {});
 }
 
