@@ -132,9 +132,9 @@ struct row_reducer {
     // The hardware's prefetcher follows a few columns from block to block, and the totals may then stay in L1. Among
     // many columns it needs long runs.
     const std::size_t block_rows = columns.size <= 16 ? ceil_div(most_block_rows, 16) : most_block_rows;
+    T totals[most_block_rows];
     for (std::size_t first = rows.first; first < rows.last(); first += block_rows) {
       const std::size_t count = std::min(block_rows, rows.last() - first);
-      T totals[most_block_rows];
       std::fill_n(totals, count, reduce.identity);
       std::size_t column = columns.first;
       const auto take = [&]<std::size_t Count>(std::integral_constant<std::size_t, Count>) {
