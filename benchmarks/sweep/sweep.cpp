@@ -1,5 +1,5 @@
-// Every call of the catalogue on both back ends, at sizes that nothing was tuned on, beside its peers and the time to
-// read its bytes once.
+// Every call of the catalogue on both back ends, from tiny to ten times the usual size, beside its peers and the time
+// to read its bytes once.
 #include <algorithm>
 
 #include "harness.hpp"
