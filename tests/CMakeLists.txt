@@ -48,3 +48,6 @@ heddle_precompile(heddle_tests filesystem random catch2/catch_template_test_macr
 list(APPEND CMAKE_MODULE_PATH ${Catch2_DIR} ${source_dir}/extras)
 include(Catch)
 catch_discover_tests(heddle_tests PROPERTIES SKIP_RETURN_CODE 4)
+
+add_test(NAME "a missing dependency comes from its pinned release"
+         COMMAND ${CMAKE_COMMAND} --fresh -G ${CMAKE_GENERATOR} -S ${CMAKE_CURRENT_SOURCE_DIR}/download -B download)
