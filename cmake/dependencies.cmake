@@ -9,6 +9,7 @@ set(HEDDLE_CONDA "" CACHE FILEPATH "A conda client with which to install missing
 set(HEDDLE_DEPS_DIR ${PROJECT_SOURCE_DIR}/.deps CACHE PATH "Where the conda client installs them")
 
 # FIND is what follows the name in find_package(); CONDA lists packages; URL and SHA256 pin the release.
+# OPTIONS are those of the release to turn off.
 function(heddle_pin name)
   cmake_parse_arguments(PARSE_ARGV 1 pin "" "URL;SHA256" "FIND;CONDA;OPTIONS")
   foreach(field FIND CONDA URL SHA256 OPTIONS)
@@ -22,7 +23,7 @@ heddle_pin(CCCL FIND 3.0 CONFIG HINTS ${CUDAToolkit_LIBRARY_DIR}/cmake CONDA ccc
 heddle_pin(CLI11 FIND 2.3 CONFIG CONDA cli11=2.4.2
   URL https://github.com/CLIUtils/CLI11/archive/v2.4.2.tar.gz
   SHA256 f2d893a65c3b1324c50d4e682c0cdc021dd0477ae2c048544f39eed6654b699a)
-heddle_pin(fmt FIND 9 CONFIG CONDA fmt=12.2.0
+heddle_pin(fmt FIND 9 CONFIG CONDA fmt=12.2.0 OPTIONS FMT_INSTALL
   URL https://github.com/fmtlib/fmt/archive/12.2.0.tar.gz
   SHA256 8b852bb5aa6e7d8564f9e81394055395dd1d1936d38dfd3a17792a02bebd7af0)
 heddle_pin(nlohmann_json FIND 3.11 CONFIG CONDA nlohmann_json=3.11.3
