@@ -76,6 +76,33 @@ def dense_jobs(size: int) -> Iterator[Job]:
             yield Job(f"{name}, {dtype}", "matmul a.npy b.npy", lambda: np.load("a.npy") @ np.load("b.npy"))
 
 
+def shortest_path(points: Array) -> Array:
+    """Held-Karp from city 0, on all sets of one size at once. SciPy has no exact solver for tours."""
+    cities = len(points)
+    distance = scipy.spatial.distance.cdist(points, points)
+    sets = np.arange(1, 1 << cities, 2)  # those that hold city 0; row `set >> 1` is the set's
+    cost = np.full((len(sets), cities), np.inf)
+    cost[0, 0] = 0
+    for size in range(2, cities + 1):
+        layer = sets[np.bitwise_count(sets) == size]
+        for last in range(1, cities):
+            ending = layer[layer & (1 << last) != 0]
+            cost[ending >> 1, last] = (cost[(ending ^ (1 << last)) >> 1] + distance[last]).min(axis=1)
+
+    left, order = sets[-1], [cost[-1].argmin()]
+    while order[-1] != 0:
+        left ^= 1 << order[-1]
+        order.append((cost[left >> 1] + distance[order[-1]]).argmin())
+    return np.array(order[::-1])
+
+
+def tour_jobs(size: int) -> Iterator[Job]:
+    cities = size.bit_length() - 3
+    np.save("cities.npy", random.random((cities, 2)))
+    # A path with a fixed start, unlike a tour, has one best order.
+    yield Job(f"tsp, {cities} cities", "tsp cities.npy --open --start 0", lambda: shortest_path(np.load("cities.npy")))
+
+
 def median_milliseconds(work: Callable[[], object]) -> float:
     times = []
     for _ in range(7):
@@ -98,7 +125,7 @@ def main(program: str, *backends: str) -> None:
     print(f"{'milliseconds':42}{'peer':>9}{'heddle':>9}{'ratio':>7}  >= {FLOOR}")
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         for size_name, size in SIZES.items():
-            for jobs in [histogram_jobs, sparse_jobs, dense_jobs]:
+            for jobs in [histogram_jobs, sparse_jobs, dense_jobs, tour_jobs]:
                 for job in jobs(size):
                     for backend in backends or ["auto"]:
                         print(f"{size_name:7}{job.name:29}{backend:6}{race(path, job, backend)}", flush=True)
