@@ -27,17 +27,17 @@ std::string last_system_error() {
 
 input_file::input_file(path file) : name_(std::move(file)) {
   std::error_code failure;
-  remaining_ = fs::file_size(name_, failure);
+  size_ = fs::file_size(name_, failure);
   if (failure == std::errc::not_supported) throw file_error(name_, "cannot read it: it is not a regular file");
   if (failure) throw file_error(name_, "cannot read it: ", failure.message());
-  if (remaining_ == 0) throw file_error(name_, "the file is empty");
+  if (size_ == 0) throw file_error(name_, "the file is empty");
   stream_.reset(std::fopen(name_.c_str(), "rb"));
   if (!stream_) throw file_error(name_, "cannot read it: ", last_system_error());
 }
 
 void input_file::require(std::size_t bytes, std::string_view what) const {
-  if (bytes > remaining_) {
-    throw file_error(name_, "the file is cut short: ", what, " needs ", bytes, " bytes but ", remaining_, " are left");
+  if (bytes > remaining()) {
+    throw file_error(name_, "the file is cut short: ", what, " needs ", bytes, " bytes but ", remaining(), " are left");
   }
 }
 
@@ -56,7 +56,6 @@ void input_file::read(void* to, std::size_t bytes, std::string_view what) {
     }
   });
   offset_ += bytes;
-  remaining_ -= bytes;
 }
 
 std::string input_file::read_string(std::size_t bytes, std::string_view what) {

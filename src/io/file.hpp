@@ -29,7 +29,7 @@ class input_file {
   explicit input_file(path file);
 
   const path& name() const { return name_; }
-  std::size_t remaining() const { return remaining_; }
+  std::size_t remaining() const { return size_ - offset_; }
 
   /// `what` names the bytes, for the error if the file ends among them.
   void read(void* to, std::size_t bytes, std::string_view what);
@@ -40,8 +40,8 @@ class input_file {
 
   path name_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream_{nullptr, std::fclose};
+  std::size_t size_ = 0;
   std::size_t offset_ = 0;
-  std::size_t remaining_ = 0;
 };
 
 bulk_array<char> read_bytes(const path& file);
