@@ -112,10 +112,13 @@ def median_milliseconds(work: Callable[[], object]) -> float:
     return statistics.median(times)
 
 
-def race(program: Path, job: Job, backend: str) -> str:
+def time_peer(job: Job) -> float:
+    return median_milliseconds(lambda: np.save("peer.npy", job.peer()))
+
+
+def race(program: Path, job: Job, backend: str, peer: float) -> str:
     command = [str(program), *job.arguments.split(), "--backend", backend, "-o", "own.npy"]
     own = median_milliseconds(partial(subprocess.run, command, check=True, capture_output=True))
-    peer = median_milliseconds(lambda: np.save("peer.npy", job.peer()))
     np.testing.assert_allclose(np.load("own.npy"), np.load("peer.npy"), rtol=0, atol=1e-9)
     return f"{peer:9.1f}{own:9.1f}{peer / own:7.2f}  {'met' if peer / own >= FLOOR else 'MISSED'}"
 
@@ -127,8 +130,9 @@ def main(program: str, *backends: str) -> None:
         for size_name, size in SIZES.items():
             for jobs in [histogram_jobs, sparse_jobs, dense_jobs, tour_jobs]:
                 for job in jobs(size):
+                    peer = time_peer(job)
                     for backend in backends or ["auto"]:
-                        print(f"{size_name:7}{job.name:29}{backend:6}{race(path, job, backend)}", flush=True)
+                        print(f"{size_name:7}{job.name:29}{backend:6}{race(path, job, backend, peer)}", flush=True)
 
 
 if __name__ == "__main__":
