@@ -94,10 +94,17 @@ referee judge_of(const context& ctx, buffer<T>& c, span<const T> result, const o
   }
 }
 
+/// Starting a GPU and cuBLAS takes about 0.6 s. In that time a CPU thread forms 20 GB of real products, or 10 GB of
+/// integer ones.
+template <class T>
+bool gpu_pays(double products) {
+  return products * sizeof(T) > (std::is_integral_v<T> ? 1e10 : 2e10) * context::cpu().hardware().processors;
+}
+
 template <class T>
 void multiply(const common_options& common, const operand& a, const operand& b, std::ostream& out) {
   const double products = static_cast<double>(a.rows) * static_cast<double>(a.columns) * static_cast<double>(b.columns);
-  const context ctx = common.make_context(products > 1e10);
+  const context ctx = common.make_context(gpu_pays<T>(products));
   require_room(ctx, static_cast<double>(a.rows) * static_cast<double>(b.columns) * sizeof(T),
                "a product of " + io::to_string({a.rows, b.columns}));
   const staged_array left(ctx, a.data.elements());
