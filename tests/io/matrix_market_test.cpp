@@ -1,4 +1,5 @@
 #include <numeric>
+#include <set>
 
 #include "io/matrix_market.hpp"
 #include "support/backends.hpp"
@@ -53,6 +54,23 @@ TEST_CASE("a position counts once, in whatever order it is listed", "[io]") {
   CHECK(positions("2 2\n3 1\n1 1\n") == 4);
   CHECK(positions("1 1\n3 1\n3 1\n") == 3);
   CHECK(positions("3 3\n2 1\n3 3\n") == 3);
+}
+
+TEST_CASE("the positions of a long list in no order are counted", "[io]") {
+  std::mt19937_64 random(1);
+  for (const int side : {1, 400, INT32_MAX}) {
+    constexpr std::size_t entries = 250'007;
+    io::coordinate_matrix matrix;
+    matrix.row_indices = io::bulk_array<std::int32_t>(entries);
+    matrix.column_indices = io::bulk_array<std::int32_t>(entries);
+    std::set<std::pair<int, int>> expected;
+    for (std::size_t i = 0; i < entries; ++i) {
+      matrix.row_indices[i] = static_cast<std::int32_t>(random() % side);
+      matrix.column_indices[i] = static_cast<std::int32_t>(random() % side);
+      expected.emplace(matrix.row_indices[i], matrix.column_indices[i]);
+    }
+    CHECK(matrix.count_positions() == expected.size());
+  }
 }
 
 TEST_CASE("a Matrix Market file of many pieces keeps its order, and its first fault is named", "[io]") {
