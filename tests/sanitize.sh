@@ -12,10 +12,12 @@ shift
 export HEDDLE_NO_POOL=1 HEDDLE_REQUIRE_GPU=1 OMP_WAIT_POLICY=passive
 
 check() {
-  local log only=() start=$SECONDS
+  local log flags=() start=$SECONDS
   # These two need not see what other libraries' kernels write, and would spend most of their time there.
-  [[ $2 != racecheck && $2 != synccheck ]] || only=(--kernel-name kns=heddle)
-  if log=$(compute-sanitizer --tool "$2" "${only[@]}" --error-exitcode 1 --print-limit 3 "$1" "${3//,/\\,}" 2>&1); then
+  [[ $2 != racecheck && $2 != synccheck ]] || flags=(--kernel-name kns=heddle)
+  # While two threads launch at once, initcheck takes some written memory for unwritten: see docs/building.md.
+  [[ $2 != initcheck || $3 != *threads* ]] || flags=(--force-blocking-launches)
+  if log=$(compute-sanitizer --tool "$2" "${flags[@]}" --error-exitcode 1 --print-limit 3 "$1" "${3//,/\\,}" 2>&1); then
     echo "clean   $2  $((SECONDS - start)) s  $3"
   else
     printf 'FAILED  %s  %s\n%s\n' "$2" "$3" "$log"

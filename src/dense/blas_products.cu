@@ -8,6 +8,7 @@
 
 #include <heddle/primitives/for_each.hpp>
 
+#include "core/block_cache.hpp"
 #include "dense/cublas.hpp"
 #include "dense/operands.hpp"
 #include "dense/products.hpp"
@@ -151,6 +152,8 @@ void multiply_planes(const cuda_executor& exec, matmul_job job) {
       for_each_piece(job.c.rows, panel_side, [&](index_range rows) {
         const planes a = split(part_of(job.a, rows, inner), a_digits, false, a_memory);
         buffer<std::int32_t> products(ctx, weights * a.rows * b.rows);
+        // initcheck does not see the stores of some cuBLAS kernels. A real gap in them would still spoil the result.
+        if (!pools_memory()) ctx.fill_bytes(products.data(), 0xa5, products.size_bytes());
         for (int weight = 0; weight < weights; ++weight) {
           const int first = std::max(weight - b_digits + 1, 0);
           const int count = std::min(weight + 1, a_digits) - first;

@@ -56,7 +56,7 @@ TEMPLATE_TEST_CASE("a point on the top edge of every axis is in the last bin", "
                                       [&](auto& counts, auto options) { histogram(ctx, dimensions, counts, options); });
 }
 
-TEMPLATE_TEST_CASE("samples on and beside every edge fall as in NumPy", "[histogram]", on_cpu, on_cuda) {
+TEMPLATE_TEST_CASE("samples on and beside every edge fall as in NumPy", "[histogram][heavy]", on_cpu, on_cuda) {
   const context ctx = TestType::make();
   constexpr double infinity = std::numeric_limits<double>::infinity();
   for (const model_axis& bins : {
