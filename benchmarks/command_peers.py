@@ -113,7 +113,9 @@ def median_milliseconds(work: Callable[[], object]) -> float:
 
 
 def time_peer(job: Job) -> float:
-    return median_milliseconds(lambda: np.save("peer.npy", job.peer()))
+    milliseconds = median_milliseconds(lambda: np.save("peer.npy", job.peer()))
+    time.sleep(0.3)  # OpenBLAS's threads spin for a while after a product, on the cores that the command needs
+    return milliseconds
 
 
 def race(program: Path, job: Job, backend: str, peer: float) -> str:
