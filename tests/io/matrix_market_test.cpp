@@ -1,4 +1,5 @@
 #include <numeric>
+#include <random>
 #include <set>
 
 #include "io/matrix_market.hpp"
