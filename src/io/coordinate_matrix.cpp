@@ -8,19 +8,15 @@
 
 #include <heddle/detail/arithmetic.hpp>
 
+#include "datasets/random.hpp"
 #include "io/pieces.hpp"
 
 namespace heddle::io {
 namespace {
 
-/// Differs for any two positions, as each step can be undone, and is never 0.
+/// Differs for any two positions, as each of the generator's steps can be undone, and is never 0.
 std::uint64_t scramble(std::uint64_t row, std::uint64_t column) {
-  std::uint64_t bits = (row << 32 | column) + 1;
-  for (int round = 0; round < 2; ++round) {
-    bits *= 0x9e37'79b9'7f4a'7c15;
-    bits ^= bits >> 32;
-  }
-  return bits;
+  return datasets::random_bits(0, row << 32 | column);
 }
 
 std::size_t count_distinct(span<const std::uint64_t> scrambled) {
