@@ -94,10 +94,10 @@ TEMPLATE_TEST_CASE("mat-mul is exact on random shapes, layouts and types", "[den
 TEST_CASE("each shape of tile is right - on_cuda", "[dense][racecheck]") {
   const context ctx = on_cuda::make();
   std::mt19937_64 random(2);
-  for (const sizes& shape : {sizes{523, 11, 13}, {13, 1031, 11}, {37, 257, 67}, {1409, 35, 769}}) {
-    check_matmul<float>(ctx, random, shape[0], shape[1], shape[2]);
-    check_matmul<std::int32_t>(ctx, random, shape[0], shape[1], shape[2]);
-  }
+  // The three depths of a narrow product, and then tiny, small and large tiles.
+  for (const sizes& shape :
+       {sizes{523, 7, 9}, {523, 11, 13}, {523, 13, 61}, {523, 16, 64}, {13, 1031, 11}, {37, 257, 67}, {1409, 35, 769}})
+    check_every_type(ctx, random, [&] { return shape; });
 }
 
 TEST_CASE("products of many tiles are right in every type - on_cuda", "[dense][heavy]") {

@@ -43,6 +43,21 @@ TEMPLATE_TEST_CASE("mat-vec is right on random shapes and layouts", "[dense]", o
   }
 }
 
+TEST_CASE("each step that a large matrix takes is right in every type - on_cuda", "[dense][racecheck]") {
+  const context ctx = on_cuda::make();
+  std::mt19937_64 random(3);
+  const std::size_t processors = ctx.hardware().processors;
+  // Just past what one wave of blocks takes at once: tall, narrow and wide steps, and then split columns.
+  for (const auto& [rows, columns] : {std::pair<std::size_t, std::size_t>(1301 * processors, 2),
+                                      {449 * processors, 10},
+                                      {37 * processors, 129},
+                                      {3, 100'003}}) {
+    check_matvec<float>(ctx, random, rows, columns, layout::by_row);
+    check_matvec<double>(ctx, random, rows, columns, layout::by_row);
+    check_matvec<std::int32_t>(ctx, random, rows, columns, layout::by_row);
+  }
+}
+
 TEMPLATE_TEST_CASE("mat-vec is right on tall and on wide matrices", "[dense][heavy]", on_cpu, on_cuda, on_cuda_48kb) {
   const context ctx = TestType::make();
   std::mt19937_64 random(2);

@@ -91,6 +91,22 @@ TEMPLATE_TEST_CASE("counts are right from no bins to many passes of them", "[his
   for (const std::size_t bins : {0, 1, 65'535, 65'537, 2'000'003}) check_bincount(ctx, keys, bins);
 }
 
+TEMPLATE_TEST_CASE("keys of every width are counted into more than 2^16 bins", "[histogram]", on_cpu, on_cuda) {
+  const context ctx = TestType::make();
+  std::mt19937_64 random(3);
+  const auto check = [&]<class T>(T) {
+    CAPTURE(name(element_type_of<T>));
+    constexpr std::size_t size = 5003;
+    check_bincount(ctx, awkward_values<T>(random, size, 70'001), 70'001);
+    const auto a = awkward_values<T>(random, size, 301);
+    check_histogram2d(ctx, a, awkward_values<T>(random, size, 251), 301, 251);
+  };
+  check(std::uint8_t{});
+  check(std::uint16_t{});
+  check(std::int32_t{});
+  check(std::int64_t{});
+}
+
 TEST_CASE("a captured histogram counts what the arrays hold at each replay - on_cuda", "[histogram]") {
   const context ctx = on_cuda::make();
   constexpr std::size_t size = 100'003;

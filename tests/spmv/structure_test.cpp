@@ -36,18 +36,23 @@ TEMPLATE_TEST_CASE("COO in any order becomes sorted CSR with its duplicates summ
     sums[{row_of[i], column_of[i]}] += values[i];
   }
 
-  const auto matrix =
-      to_csr(ctx, as_coo(rows, columns, buffer(ctx, row_of), buffer(ctx, column_of), buffer(ctx, values)));
-  check_csr(ctx, matrix.view());
-  const sparse_pattern pattern{rows, columns, matrix.row_offsets.to_vector(), matrix.column_indices.to_vector()};
-  const auto found_rows = pattern.row_indices();
-  const auto found_values = matrix.values.to_vector();
-  std::vector<decltype(sums)::value_type> found;
-  found.reserve(pattern.entries());
-  for (std::size_t i = 0; i < pattern.entries(); ++i) {
-    found.emplace_back(std::pair(found_rows[i], pattern.indices[i]), found_values[i]);
-  }
-  CHECK(std::ranges::equal(found, sums));
+  const auto check = [&]<class Offset>(Offset) {
+    const auto matrix =
+        to_csr<Offset>(ctx, as_coo(rows, columns, buffer(ctx, row_of), buffer(ctx, column_of), buffer(ctx, values)));
+    check_csr(ctx, matrix.view());
+    const auto offsets = matrix.row_offsets.to_vector();
+    const sparse_pattern pattern{rows, columns, {offsets.begin(), offsets.end()}, matrix.column_indices.to_vector()};
+    const auto found_rows = pattern.row_indices();
+    const auto found_values = matrix.values.to_vector();
+    std::vector<decltype(sums)::value_type> found;
+    found.reserve(pattern.entries());
+    for (std::size_t i = 0; i < pattern.entries(); ++i) {
+      found.emplace_back(std::pair(found_rows[i], pattern.indices[i]), found_values[i]);
+    }
+    CHECK(std::ranges::equal(found, sums));
+  };
+  check(std::int32_t{});
+  check(std::int64_t{});
 }
 
 TEMPLATE_TEST_CASE("COO indices out of range are named", "[spmv]", on_cpu, on_cuda) {

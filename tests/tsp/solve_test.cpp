@@ -112,6 +112,7 @@ TEST_CASE("searches past 2^32 orders, and layers of every width, find a planted 
   check_planted_tour<float>(ctx, 16, false, tsp_strategy::exhaustive_atomic);
   check_planted_tour<double>(ctx, 26, false);
   check_planted_tour<float>(ctx, 27, true);
+  check_planted_tour<double>(ctx, 27, true);
 }
 
 TEST_CASE("32 symmetric and 30 asymmetric cities fit in 80 GB, which is then free again - on_cuda", "[tsp][.huge]") {
@@ -119,6 +120,7 @@ TEST_CASE("32 symmetric and 30 asymmetric cities fit in 80 GB, which is then fre
   const std::size_t before = ctx.available_memory();
   check_planted_tour<float>(ctx, 32, true);
   check_planted_tour<float>(ctx, 30, false);
+  check_planted_tour<double>(ctx, 30, true);
   CHECK(ctx.available_memory() + (std::size_t{3} << 29) > before);
 }
 
