@@ -25,7 +25,8 @@ struct row_reducer {
   static constexpr std::size_t least_wide_columns = 6 * wide_lanes;
   static constexpr std::size_t most_block_rows = ceil_div(std::size_t{32} << 10, sizeof(T));
   static constexpr std::size_t prefetch_bytes = 4096;
-  static constexpr std::size_t least_prefetch_bytes = 512;  // shorter rows wait on arithmetic, not on memory
+  static constexpr std::size_t least_prefetch_bytes = 512;   // shorter rows wait on arithmetic, not on memory
+  static constexpr std::size_t most_cached_bytes = 8 << 20;  // a matrix that stays in cache only pays for prefetches
 
   strided_matrix<const Element> matrix;
   Transform transform;
@@ -46,19 +47,16 @@ struct row_reducer {
 
   template <std::size_t Lanes, class Emit>
   void along_rows(index_range rows, index_range columns, const Emit& emit) const {
+    const std::size_t step_bytes = rows_abreast * matrix.row_stride * sizeof(Element);
+    // Short rows are read across one another, which the hardware's prefetcher does not follow.
+    const bool prefetches = step_bytes >= least_prefetch_bytes && step_bytes <= prefetch_bytes &&
+                            matrix.rows / rows_abreast * step_bytes > most_cached_bytes;
     std::size_t row = rows.first;
     for (; row + rows_abreast <= rows.last(); row += rows_abreast) {
-      prefetch_after(row);
+      if (prefetches) prefetch(matrix.data + row * matrix.row_stride, prefetch_bytes, step_bytes);
       start_rows<rows_abreast, Lanes>(row, columns, emit);
     }
     for (; row < rows.last(); ++row) start_rows<1, Lanes>(row, columns, emit);
-  }
-
-  /// Short rows are read across one another, which the hardware's prefetcher does not follow.
-  void prefetch_after(std::size_t row) const {
-    const std::size_t bytes = rows_abreast * matrix.row_stride * sizeof(Element);
-    if (bytes >= least_prefetch_bytes && bytes <= prefetch_bytes)
-      prefetch(matrix.data + row * matrix.row_stride, prefetch_bytes, bytes);
   }
 
   T term(std::size_t row, std::size_t column) const {
