@@ -71,6 +71,13 @@ TEMPLATE_TEST_CASE("mat-vec is right on tall and on wide matrices", "[dense][hea
   }
 }
 
+TEST_CASE("mat-vec is right on short rows that outgrow the CPU's cache", "[dense]") {
+  const context ctx = on_cpu::make();
+  std::mt19937_64 random(4);
+  check_matvec<double>(ctx, random, 110'003, 11, layout::by_row);
+  check_matvec<float>(ctx, random, 23'003, 101, layout::by_row);
+}
+
 TEMPLATE_TEST_CASE("mat-vec never reads y where beta is 0, nor past a row", "[dense][racecheck]", on_cpu, on_cuda) {
   const context ctx = TestType::make();
   const buffer a(ctx, std::vector<float>{1, 2, 3, NAN, 4, 5, INFINITY});

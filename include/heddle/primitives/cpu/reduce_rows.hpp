@@ -52,10 +52,12 @@ struct row_reducer {
     const bool prefetches = step_bytes >= least_prefetch_bytes && step_bytes <= prefetch_bytes &&
                             matrix.rows / rows_abreast * step_bytes > most_cached_bytes;
     std::size_t row = rows.first;
-    for (; row + rows_abreast <= rows.last(); row += rows_abreast) {
-      if (prefetches) prefetch(matrix.data + row * matrix.row_stride, prefetch_bytes, step_bytes);
+    for (; prefetches && row + rows_abreast <= rows.last(); row += rows_abreast) {
+      prefetch(matrix.data + row * matrix.row_stride, prefetch_bytes, step_bytes);
       start_rows<rows_abreast, Lanes>(row, columns, emit);
     }
+    // A loop of its own, as even an unused prefetch takes registers from it.
+    for (; row + rows_abreast <= rows.last(); row += rows_abreast) start_rows<rows_abreast, Lanes>(row, columns, emit);
     for (; row < rows.last(); ++row) start_rows<1, Lanes>(row, columns, emit);
   }
 
